@@ -1,0 +1,53 @@
+// Builds dist/ (the command, its workers, the Claude Code hook, the grammars) and plugins/thresh-guard.js.
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { copyGrammars } from "./copy-grammars.mjs";
+import { writeNotices } from "./write-notices.mjs";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const shared = {
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20.19",
+  // jsonc-parser's `main` is a UMD file that crashes when bundled as ESM.
+  mainFields: ["module", "main"],
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
+  },
+  minify: true,
+  metafile: true,
+  logLevel: "warning",
+};
+
+const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
+
+/** Hooks are single files: they start on every tool call, or are copied away on their own. */
+const hooks = {
+  "src/hosts/claude-code/hook.ts": "dist/claude-hook.js",
+  "src/hosts/opencode/guard.ts": "plugins/thresh-guard.js",
+};
+
+rmSync("dist", { recursive: true, force: true });
+const results = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: [
+      { in: "src/cli/main.ts", out: "cli" },
+      ...workers.map((file) => ({ in: path.join("src", file), out: path.basename(file, ".ts") })),
+    ],
+    outdir: "dist",
+    // With lazy imports, splitting keeps parsers, search and the proxy out of the server's start.
+    splitting: true,
+    external: ["@vscode/ripgrep"],
+  }),
+  ...Object.entries(hooks)
+    .filter(([entry]) => existsSync(entry))
+    .map(([entry, outfile]) => build({ ...shared, entryPoints: [entry], outfile })),
+]);
+const grammarPackages = await copyGrammars();
+writeNotices([...results.flatMap((result) => Object.keys(result.metafile.inputs)), ...grammarPackages]);

@@ -1,0 +1,94 @@
+/** Reads pages of a stored output. Only terminal escapes are taken out; nothing is reduced again. */
+import { createReadStream } from "node:fs";
+import stripAnsi from "strip-ansi";
+import { findOutput } from "../store/outputs.ts";
+import { decoderFor } from "../text/decode.ts";
+import { formatRange, type LineRange, parseRange } from "../text/lines.ts";
+import { BODY_LIMIT } from "../text/reduction.ts";
+import { UsageError, UserError } from "../text/user-error.ts";
+import { plural } from "../text/words.ts";
+import { sliceWhole } from "./render.ts";
+
+/** The page for a call that names no range: enough to get one's bearings. A named range may fill the reply. */
+const FIRST_PAGE = { characters: 16_000, lines: 400 };
+
+/** How much of a long line is shown on each side of a match. */
+const MATCH_CONTEXT_CHARACTERS = 500;
+
+export interface RecallRequest {
+  handle: string;
+  /** `120-180`, or `7:44000` to start 44,000 characters into line 7. */
+  lines?: string;
+  find?: string;
+}
+
+function parseLines(lines: string): LineRange & { offset: number } {
+  const [, start, offset, end = ""] = /^(\d+):(\d+)(-\d*)?$/.exec(lines.trim()) ?? [];
+  const range = parseRange(start === undefined ? lines : start + end);
+  if (!range) throw new UsageError(`lines must be a line or a rising range, such as 120 or 120-180.`);
+  return { ...range, offset: Number(offset ?? 0) };
+}
+
+/** Calls `visit` for every line, yielding to the event loop between chunks. Gives the number of lines. */
+async function scanLines(file: string, visit: (text: string, number: number) => void): Promise<number> {
+  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let open = "";
+  let count = 0;
+  for await (const chunk of createReadStream(file)) {
+    decoder ??= decoderFor(chunk);
+    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    lines[0] = open + lines[0];
+    open = lines.pop() ?? "";
+    for (const text of lines) visit(text, ++count);
+  }
+  open += decoder?.decode() ?? "";
+  if (open !== "") visit(open, ++count);
+  return count;
+}
+
+function excerpt(text: string, at: number, number: number): string {
+  const start = Math.max(0, at - MATCH_CONTEXT_CHARACTERS);
+  const end = at + 2 * MATCH_CONTEXT_CHARACTERS;
+  const shown = sliceWhole(text, start, end);
+  return `${number}:${start > 0 ? `${start}: …` : " "}${shown}${end < text.length ? "…" : ""}`;
+}
+
+export async function recall({ handle, lines, find }: RecallRequest): Promise<string> {
+  const file = findOutput(handle.trim().replace(/^recall\s+/, ""));
+  const wanted = parseLines(lines ?? "1-");
+  const page = lines === undefined ? FIRST_PAGE : BODY_LIMIT;
+  const shown: string[] = [];
+  let room = page.characters;
+  let matches = 0;
+  let next: string | undefined;
+
+  const total = await scanLines(file, (rawText, number) => {
+    if (number < wanted.startLine || number > wanted.endLine || (next && !find)) return;
+    const offset = number === wanted.startLine ? wanted.offset : 0;
+    const text = stripAnsi(rawText).slice(offset);
+    const at = find ? text.indexOf(find) : 0;
+    if (at === -1) return;
+    matches++;
+    if (next) return;
+    const row = find ? excerpt(text, at, number) : text;
+    if (row.length < room && shown.length < page.lines) {
+      shown.push(row);
+      room -= row.length + 1;
+    } else if (shown.length > 0) {
+      next = `${number}`;
+    } else {
+      const part = sliceWhole(row, 0, room);
+      shown.push(part);
+      next = `${number}:${offset + part.length}`;
+    }
+  });
+
+  if (wanted.startLine > Math.max(total, 1)) {
+    throw new UserError(`Output ${handle} has ${plural(total, "line")}. Ask for lines within 1-${total}.`);
+  }
+  const endLine = Math.min(wanted.endLine, total);
+  const header = find
+    ? `${plural(matches, "matching line")} of ${total}${matches === 0 ? " (find is literal and case-sensitive)" : ""}`
+    : `lines ${formatRange({ startLine: wanted.startLine, endLine: wanted.startLine + shown.length - 1 })} of ${total}`;
+  return [next ? `${header}, next: lines ${next}-${endLine}` : header, ...shown].join("\n");
+}

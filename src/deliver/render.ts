@@ -1,0 +1,88 @@
+/** Turns a reduction into a body: words the markers, and holds the line and reply limits. */
+import { countLines, formatRange } from "../text/lines.ts";
+import { BODY_LIMIT, MAX_LINE_CHARACTERS, type OmittedSpan, type Reduction } from "../text/reduction.ts";
+
+/** A line of the body, with the raw lines that it stands for when those are known. */
+interface Row {
+  text: string;
+  startLine?: number;
+  endLine?: number;
+}
+
+export function marker(span: Omit<OmittedSpan, "kind">): string {
+  const noun = span.startLine === span.endLine ? "line" : "lines";
+  return `[… ${span.label ? `${span.label}, ` : ""}${noun} ${formatRange(span)}]`;
+}
+
+export function fitsBodyLimit(text: string): boolean {
+  return text.length <= BODY_LIMIT.characters && countLines(text) <= BODY_LIMIT.lines;
+}
+
+/** `text.slice`, without leaving half of a surrogate pair at either end. */
+export function sliceWhole(text: string, start: number, end?: number): string {
+  return text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+}
+
+function toRows(reduction: Reduction): Row[] {
+  return reduction.flatMap((span): Row[] => {
+    if (span.kind === "omitted") {
+      const text = marker(span);
+      return [{ ...span, text: span.text !== undefined && span.text.length <= text.length ? span.text : text }];
+    }
+    return span.text.split("\n").map((text, index) => {
+      const line = span.startLine && span.startLine + index;
+      return { text, startLine: line, endLine: line };
+    });
+  });
+}
+
+/** Keeps both ends, since a long line often closes with its verdict. */
+function clipRow(row: Row): Row {
+  if (row.text.length <= MAX_LINE_CHARACTERS) return row;
+  const gap = ` [… middle of line${row.startLine ? ` ${row.startLine}` : ""} cut] `;
+  return { ...row, text: sliceWhole(row.text, 0, 1500) + gap + sliceWhole(row.text, -400) };
+}
+
+/** How many of `rows`, from the start, fit in `share` of the body limit. */
+function countFitting(rows: readonly Row[], share: number): number {
+  let characters = 0;
+  const over = rows.findIndex((row, index) => {
+    characters += row.text.length + 1;
+    return characters > BODY_LIMIT.characters * share || index >= BODY_LIMIT.lines * share;
+  });
+  return over === -1 ? rows.length : over;
+}
+
+/** The last resort, for a reduction that its reducer could not bring under the limit. */
+function cutMiddle(rows: readonly Row[]): Row[] {
+  const headCount = countFitting(rows, 0.79);
+  const tailStart = rows.length - countFitting(rows.toReversed(), 0.2);
+  const startLine = rows[headCount]?.startLine;
+  const endLine = rows[tailStart - 1]?.endLine;
+  const isRange = startLine !== undefined && endLine !== undefined && startLine <= endLine;
+  const text = isRange ? marker({ startLine, endLine }) : `[… ${tailStart - headCount} more lines]`;
+  return [...rows.slice(0, headCount), { text }, ...rows.slice(tailStart)];
+}
+
+function isJson(text: string): boolean {
+  try {
+    return typeof JSON.parse(text) === "object";
+  } catch {
+    return false;
+  }
+}
+
+const join = (rows: readonly Row[]) => rows.map((row) => row.text).join("\n");
+
+/** With `clipLines`, overlong lines are cut even when the body would fit, unless they are JSON. */
+export function renderBody(reduction: Reduction, { clipLines }: { clipLines: boolean }): string {
+  const rows = toRows(reduction);
+  const whole = join(rows);
+  if (fitsBodyLimit(whole)) {
+    const isLong = (row: Row) => row.text.length > MAX_LINE_CHARACTERS;
+    if (!clipLines || !rows.some(isLong) || isJson(whole)) return whole;
+    return join(rows.map((row) => (isLong(row) && isJson(row.text) ? row : clipRow(row))));
+  }
+  const clipped = rows.map(clipRow);
+  return fitsBodyLimit(join(clipped)) ? join(clipped) : join(cutMiddle(clipped));
+}

@@ -1,0 +1,64 @@
+/** Settings: the defaults, then the user's `thresh.jsonc`, then the project's. */
+import { existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { decodeText } from "../text/decode.ts";
+import { UserError } from "../text/user-error.ts";
+import { expandHome, platformFolders } from "./folders.ts";
+import type { SettingsFile } from "./settings-schema.ts";
+
+const FILE_NAME = "thresh.jsonc";
+
+export interface Settings {
+  roots: string[];
+  deny: string[];
+  maxTokens: number;
+  timeoutSeconds: number;
+  zones: { yellow: number; red: number };
+  guard: Required<NonNullable<SettingsFile["guard"]>>;
+  search: { embeddings: boolean };
+}
+
+export function userSettingsPath(): string {
+  return path.join(platformFolders().config, FILE_NAME);
+}
+
+/** The nearest file at or above `folder`, within its repository. */
+function findProjectFile(folder: string): string | undefined {
+  const file = path.join(folder, FILE_NAME);
+  if (existsSync(file)) return file;
+  const parent = path.dirname(folder);
+  return parent === folder || existsSync(path.join(folder, ".git")) ? undefined : findProjectFile(parent);
+}
+
+async function readSettingsFile(file: string | undefined): Promise<SettingsFile> {
+  if (file === undefined || !existsSync(file)) return {};
+  // Most users have no settings file, and hooks start too often to load a validator for nothing.
+  const { parseSettings } = await import("./settings-schema.ts");
+  return parseSettings(decodeText(readFileSync(file)), file);
+}
+
+/** A project's file cannot widen roots, lift a deny pattern or start a download: it may come from a stranger. */
+export async function loadSettings(projectFolder?: string): Promise<Settings> {
+  const user = await readSettingsFile(userSettingsPath());
+  const project = await readSettingsFile(projectFolder && findProjectFile(projectFolder));
+  const zones = { ...user.zones, ...project.zones };
+  const yellow = zones.yellow ?? Math.min(25_000, zones.red ?? Number.POSITIVE_INFINITY);
+  const red = zones.red ?? Math.max(40_000, yellow);
+  if (red < yellow) throw new UserError(`zones.red (${red}) is below zones.yellow (${yellow}). Fix ${FILE_NAME}.`);
+  return {
+    roots: (user.roots ?? []).map((root) => path.resolve(platformFolders().config, expandHome(root))),
+    deny: [...(user.deny ?? []), ...(project.deny ?? [])],
+    maxTokens: project.maxTokens ?? user.maxTokens ?? 2000,
+    timeoutSeconds: project.timeout ?? user.timeout ?? 120,
+    zones: { yellow, red },
+    guard: {
+      shell: true,
+      readReminderLines: 250,
+      outlineFirstRead: false,
+      tombstones: "auto",
+      ...user.guard,
+      ...project.guard,
+    },
+    search: { embeddings: (user.search?.embeddings ?? false) && project.search?.embeddings !== false },
+  };
+}

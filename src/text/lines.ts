@@ -1,0 +1,42 @@
+/** Numbered lines and line ranges. Lines count from 1, and a range includes both ends. */
+
+/** One line of a raw text, without its "\n". Numbers skip where lines were set aside. */
+export interface Line {
+  number: number;
+  text: string;
+}
+
+export interface LineRange {
+  startLine: number;
+  endLine: number;
+}
+
+/** Splits at "\n" only, so a "\r" stays on its line. A final newline starts no further line. */
+export function splitLines(text: string): string[] {
+  const lines = text.split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+export function numberLines(text: string): Line[] {
+  return splitLines(text).map((line, index) => ({ number: index + 1, text: line }));
+}
+
+export function countLines(text: string): number {
+  let count = text === "" || text.endsWith("\n") ? 0 : 1;
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** Reads `120`, `120-160` or `120-` (to the end). Anything else, a backward range too, gives undefined. */
+export function parseRange(text: string): LineRange | undefined {
+  const match = /^(\d+)(?:\s*(-)\s*(\d+)?)?$/.exec(text.trim());
+  if (!match) return undefined;
+  const startLine = Number(match[1]);
+  const endLine = match[2] ? Number(match[3] ?? Number.POSITIVE_INFINITY) : startLine;
+  return startLine >= 1 && endLine >= startLine ? { startLine, endLine } : undefined;
+}
+
+export function formatRange({ startLine, endLine }: LineRange): string {
+  return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
+}
