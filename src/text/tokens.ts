@@ -1,5 +1,116 @@
-/** A cheap, linear estimate of o200k_base tokens. Budgets use it, so that no reply waits for a tokenizer. */
+/**
+ * A cheap, linear estimate of o200k_base tokens. Budgets use it, so that no reply waits for a tokenizer.
+ * It cuts text where that tokenizer does (words, digits, punctuation, space) and prices each piece by its shape.
+ */
+
+/** Tokens for each occurrence. Fitted by least squares on relative error over logs, code, data and prose. */
+export const COST = {
+  word: 0.796,
+  wordAfterMark: 0.369,
+  wordWithoutSpace: 0.133,
+  letterPastFive: 0.044,
+  letterPastTwelve: 0.847,
+  capitalPastTwo: 0.133,
+  consonantPastTwo: 0.295,
+  wordInPath: 0.066,
+  wordInCamelCase: 0.063,
+  letterBesideDigit: 0.39,
+  marks: 1.188,
+  markChangePastOne: 0,
+  markChangePastThree: 2.842,
+  repeatedMark: 0.034,
+  control: 0.934,
+  accented: 0,
+  alphabetic: 0.262,
+  ideograph: 0.646,
+  symbol: 2.381,
+  repeatedBoxPiece: 0.343,
+  commonSymbol: 1.365,
+  surrogate: 0.888,
+};
+
+const SPACE = 32;
+const HYPHEN = 45;
+const SLASH = 47;
+const isLower = (code: number) => code >= 97 && code <= 122;
+const isUpper = (code: number) => code >= 65 && code <= 90;
+const isLetter = (code: number) => isLower(code) || isUpper(code);
+const isDigit = (code: number) => code >= 48 && code <= 57;
+const isNewline = (code: number) => code === 10 || code === 13;
+const isBlank = (code: number) => code === SPACE || code === 9;
+const isMark = (code: number) => code > SPACE && code < 127 && !isLetter(code) && !isDigit(code);
+
+/** A set of letters as bits, indexed by `code & 31`, which is the same for both cases. */
+const lettersOf = (letters: string) => [...letters].reduce((bits, each) => bits | (1 << (each.charCodeAt(0) & 31)), 0);
+const VOWELS = lettersOf("aeiouy");
+
+function skip(text: string, from: number, belongs: (code: number) => boolean): number {
+  let at = from;
+  while (at < text.length && belongs(text.charCodeAt(at))) at++;
+  return at;
+}
+
+/** Common words are one token. Length, capitals and unpronounceable letters (hashes, base64) add more. */
+function priceWord(text: string, start: number, capitalsEnd: number, end: number): number {
+  const length = end - start;
+  const before = text.charCodeAt(start - 1);
+  let cost = COST.word + (before === SPACE ? 0 : COST.wordWithoutSpace);
+  if (before === HYPHEN || before === SLASH) cost += COST.wordInPath;
+  if (isLetter(before)) cost += COST.wordInCamelCase;
+  cost += Math.max(0, length - 5) * COST.letterPastFive + Math.max(0, length - 12) * COST.letterPastTwelve;
+  cost += Math.max(0, capitalsEnd - start - 2) * COST.capitalPastTwo;
+  if (isDigit(before) || isDigit(text.charCodeAt(end))) cost += (length - 1) * COST.letterBesideDigit;
+  for (let at = start, consonants = 0; at < end; at++) {
+    const letter = 1 << (text.charCodeAt(at) & 31);
+    consonants = letter & VOWELS ? 0 : consonants + 1;
+    if (consonants > 2) cost += COST.consonantPastTwo;
+  }
+  return cost;
+}
+
+function priceMarks(text: string, start: number, end: number): number {
+  let changes = 0;
+  for (let at = start + 1; at < end; at++) if (text.charCodeAt(at) !== text.charCodeAt(at - 1)) changes++;
+  const mixed = Math.max(0, changes - 1) * COST.markChangePastOne + Math.max(0, changes - 3) * COST.markChangePastThree;
+  return COST.marks + mixed + (end - start - 1 - changes) * COST.repeatedMark;
+}
+
+function priceOther(code: number, previous: number): number {
+  if (code < 128) return COST.control;
+  if (code < 0x370) return COST.accented;
+  if (code < 0x2000) return COST.alphabetic;
+  if (code >= 0xd800 && code < 0xe000) return COST.surrogate;
+  if (code >= 0x3000 && code < 0xd800) return COST.ideograph;
+  const isBoxPiece = code >= 0x2500 && code < 0x2590;
+  if (isBoxPiece && code === previous) return COST.repeatedBoxPiece;
+  return isBoxPiece || code < 0x2200 || code >= 0xff00 ? COST.commonSymbol : COST.symbol;
+}
 
 export function estimateTokens(text: string): number {
-  return text.match(/ ?[A-Z]?[a-z]{1,8}| ?[A-Z]{1,4}|\d{1,3}| ?[!-/:-@[-`{-~]{1,3}\n?|\s{1,32}|./gsu)?.length ?? 0;
+  let tokens = 0;
+  for (let at = 0, end = 1; at < text.length; at = end) {
+    const code = text.charCodeAt(at);
+    if (isLetter(code)) {
+      const capitalsEnd = skip(text, at, isUpper);
+      end = skip(text, capitalsEnd, isLower);
+      tokens += priceWord(text, at, capitalsEnd, end);
+    } else if (isDigit(code)) {
+      end = skip(text, at, isDigit);
+      tokens += Math.ceil((end - at) / 3);
+    } else if (isMark(code)) {
+      end = skip(text, at, isMark);
+      const leadsWord = end === at + 1 && isLetter(text.charCodeAt(end)) && text.charCodeAt(at - 1) !== SPACE;
+      tokens += leadsWord ? COST.wordAfterMark : priceMarks(text, at, end);
+      end = skip(text, end, isNewline);
+    } else if (isBlank(code) || isNewline(code)) {
+      end = skip(text, skip(text, at, isBlank), isNewline);
+      // A last space joins the word or marks after it, but not a number.
+      const last = isNewline(text.charCodeAt(end - 1)) ? 0 : 1;
+      tokens += Math.ceil((end - at - last) / 80) + (last && isDigit(text.charCodeAt(end)) ? 1 : 0);
+    } else {
+      end = at + 1;
+      tokens += priceOther(code, text.charCodeAt(at - 1));
+    }
+  }
+  return Math.ceil(tokens);
 }
