@@ -43,10 +43,10 @@ export function npmSource(spec) {
 }
 
 /** The node_modules folder in which an npm release is installed, ready to run. */
-export function npmInstalled(spec) {
+export function npmInstalled(spec, ...flags) {
   const fill = (folder) => {
     writeFileSync(path.join(folder, "package.json"), "{}");
-    run("npm", ["install", "--silent", spec], { cwd: folder });
+    run("npm", ["install", "--silent", ...flags, spec], { cwd: folder });
   };
   return path.join(cached(`installed-${spec}`, fill), "node_modules");
 }

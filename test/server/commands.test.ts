@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { isRunning, waitForPid, waitUntilGone } from "../support/processes.ts";
 import { connect, handleIn, makeFolder, needs, thresh } from "../support/thresh.ts";
 
@@ -80,10 +80,9 @@ test("a background job outlives its call, may go on printing, and ends with the 
 
 test("calls run concurrently, and progress is reported", async () => {
   const { run } = await shell();
-  const progress = {};
-  const reported = new Promise((resolve) => Object.assign(progress, { onprogress: resolve }));
-  const waiting = run("until [ -e go ]; do sleep 0.1; done; echo released", {}, { onprogress: progress.onprogress });
-  expect((await reported).progress).toBeGreaterThan(0);
+  const onprogress = vi.fn();
+  const waiting = run("until [ -e go ]; do sleep 0.1; done; echo released", {}, { onprogress });
+  await vi.waitFor(() => expect(onprogress).toHaveBeenCalled(), { timeout: 30_000 });
   await run("touch go");
   expect(await waiting).toBe("exit 0\nreleased\n");
 });

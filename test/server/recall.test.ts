@@ -9,7 +9,7 @@ const TEXT = `${ROWS.join("\n")}\n`;
 /** Follows `next:` from the first page to the last. */
 async function readPages(call, handle) {
   const pages = [];
-  let lines;
+  let lines = null;
   do {
     const { text } = await call("recall", { handle, lines });
     expect(text.length).toBeLessThanOrEqual(45_000);
