@@ -11,9 +11,11 @@ import { CLI, median, npmInstalled, printTable, REPO, run, SCRATCH, timeSideBySi
 const project = path.join(SCRATCH, "project");
 cpSync(path.join(REPO, "fixtures", "demo"), project, { recursive: true });
 
+/** Cleared, for the peers' sake and because variables such as NODE_EXTRA_CA_CERTS slow Node's own start. */
+const env = { PATH: process.env.PATH, HOME: path.join(SCRATCH, "home") };
+
 /** A bare JSON-RPC client, so that the SDK's own cost is not measured. Resolves once tools are listed. */
 async function start(args = [CLI, "serve"]) {
-  const env = { ...process.env, HOME: path.join(SCRATCH, "home") };
   const child = spawn(process.execPath, args, { cwd: project, env, stdio: ["pipe", "pipe", "ignore"] });
   const waiting = new Map();
   createInterface({ input: child.stdout }).on("line", (line) => {
@@ -60,7 +62,10 @@ async function measureStart() {
     "repomix 1.18.1 --mcp": peer("repomix", "1.18.1", "--mcp"),
   };
   const tasks = Object.entries(servers).map(([name, args]) => [name, async () => void (await start(args)).stop()]);
-  const times = await timeSideBySide({ node: () => run(process.execPath, ["-e", "0"]), ...Object.fromEntries(tasks) });
+  const times = await timeSideBySide({
+    node: () => run(process.execPath, ["-e", "0"], { env }),
+    ...Object.fromEntries(tasks),
+  });
   const rows = [];
   for (const [name, args] of Object.entries(servers)) {
     const server = await start(args);
@@ -80,7 +85,7 @@ async function measureStart() {
 async function measureOverhead() {
   const server = await start();
   const tasks = {
-    bare: () => once(spawn("bash", ["-c", "true"]), "close"),
+    bare: () => once(spawn("bash", ["-c", "true"], { env }), "close"),
     thresh: () => server.call("smart_exec", { command: "true" }),
   };
   const { bare, thresh } = await timeSideBySide(tasks, 200);

@@ -24,6 +24,19 @@ const shared = {
   logLevel: "warning",
 };
 
+/** The SDK's server sets up Ajv to check elicitation answers. We ask for none, and Ajv is a fifth of our start. */
+const serverWithoutAjv = {
+  name: "server-without-ajv",
+  setup(bundler) {
+    bundler.onResolve({ filter: /ajv-provider\.js$/ }, ({ importer }) =>
+      /server[\\/]index\.js$/.test(importer) ? { path: "ajv", namespace: "unused" } : undefined,
+    );
+    bundler.onLoad({ filter: /ajv/, namespace: "unused" }, () => ({
+      contents: "export class AjvJsonSchemaValidator {}",
+    }));
+  },
+};
+
 const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
 
 /** Hooks are single files: they start on every tool call, or are copied away on their own. */
@@ -43,6 +56,7 @@ const results = await Promise.all([
     outdir: "dist",
     // With lazy imports, splitting keeps parsers, search and the proxy out of the server's start.
     splitting: true,
+    plugins: [serverWithoutAjv],
     external: ["@vscode/ripgrep"],
   }),
   ...Object.entries(hooks)

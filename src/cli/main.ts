@@ -2,8 +2,7 @@
 /** The `thresh` command. Each command loads its own code only when it runs. */
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../system/package.ts";
-import { codeOf, UsageError } from "../text/user-error.ts";
-import { describeError } from "../tools/dispatch.ts";
+import { codeOf, describeError, UsageError } from "../text/user-error.ts";
 import { addCatalogCommands } from "./catalog.ts";
 import { addFilterCommand } from "./filter.ts";
 import { addInstallCommands } from "./install.ts";

@@ -1,11 +1,20 @@
 /** Options that several commands take. */
+import { statSync } from "node:fs";
+import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
+import { expandHome } from "../system/folders.ts";
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
+function collectRoot(value: string, earlier?: string[]): string[] {
+  const folder = path.resolve(expandHome(value));
+  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return collect(folder, earlier);
+  throw new InvalidArgumentError("It is not a folder. Pass the project's folder.");
+}
+
 export function addProjectOptions(command: Command): Command {
   return command
-    .option("--root <dir>", "a folder that tools may read; repeatable (default: the working folder)", collect)
+    .option("--root <dir>", "a folder that tools may read; repeatable (default: the working folder)", collectRoot)
     .option("--deny <pattern>", "a glob of files that tools refuse; repeatable", collect);
 }
 
