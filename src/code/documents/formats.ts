@@ -1,11 +1,45 @@
-/** The document formats that outline by heading or key path. */
+/** The document formats that outline by heading or key path. Each parser is loaded when first needed. */
 import type { FileOutline } from "../model.ts";
+
+export interface DocumentOptions {
+  /** List every key and item, so that any path can be sliced. Without it, long arrays and short values are summarised. */
+  everyItem?: boolean;
+}
+
+export type DocumentContents = Pick<FileOutline, "definitions" | "unread">;
+
+type Reader = (text: string, options: DocumentOptions) => DocumentContents | Promise<DocumentContents>;
 
 export interface DocumentFormat {
   name: string;
   /** Lower case, with the dot. */
   extensions: string[];
-  outline(text: string): Promise<FileOutline>;
+  outline(text: string, options?: DocumentOptions): Promise<FileOutline>;
 }
 
-export const DOCUMENT_FORMATS: DocumentFormat[] = [];
+function defineFormat(name: string, extensions: string[], load: () => Promise<Reader>): DocumentFormat {
+  return {
+    name,
+    extensions,
+    outline: async (text, options = {}) => ({ language: name, imports: [], ...(await (await load())(text, options)) }),
+  };
+}
+
+export const DOCUMENT_FORMATS: DocumentFormat[] = [
+  defineFormat(
+    "markdown",
+    [".md", ".markdown", ".mdx", ".mdc"],
+    async () => (await import("./markdown.ts")).readMarkdown,
+  ),
+  defineFormat(
+    "json",
+    [".json", ".jsonc", ".ipynb", ".webmanifest", ".geojson"],
+    async () => (await import("./json.ts")).readJson,
+  ),
+  defineFormat("yaml", [".yaml", ".yml"], async () => (await import("./yaml.ts")).readYaml),
+  defineFormat("toml", [".toml"], async () => (await import("./toml.ts")).readToml),
+];
+
+export function documentFormatNamed(language: string | undefined): DocumentFormat | undefined {
+  return DOCUMENT_FORMATS.find((format) => format.name === language);
+}

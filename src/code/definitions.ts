@@ -1,0 +1,50 @@
+/** Walks a file's definitions: their qualified names, and which of them encloses a line. */
+import type { LineRange } from "../text/lines.ts";
+import type { Definition } from "./model.ts";
+
+/** A definition with those around it, outermost first. */
+export interface Nested {
+  definition: Definition;
+  ancestors: readonly Definition[];
+}
+
+/** Every definition at any depth, each before its children. */
+export function walkDefinitions(definitions: readonly Definition[]): Nested[] {
+  const walked: Nested[] = [];
+  const visit = (siblings: readonly Definition[], ancestors: readonly Definition[]) => {
+    for (const definition of siblings) {
+      walked.push({ definition, ancestors });
+      if (definition.children.length > 0) visit(definition.children, [...ancestors, definition]);
+    }
+  };
+  visit(definitions, []);
+  return walked;
+}
+
+/** The names that lead to a definition, with the owners that they name themselves. */
+export function namePath({ definition, ancestors }: Nested): string[] {
+  return [...ancestors, definition].flatMap(({ owner, name }) => (owner ? [owner, name] : [name]));
+}
+
+/** A name that `symbol_slice` accepts: `Money.split`, `scripts.build`, or for titles `Install > Linux`. */
+export function qualifiedName(nested: Nested): string {
+  const { kind, name } = nested.definition;
+  const isTitle = kind === "heading" || (kind === "test" && /\s/.test(name));
+  return namePath(nested).join(isTitle ? " > " : ".");
+}
+
+/** The lines that a slice shows: the definition with its doc comment. */
+export function documentedRange({ docStartLine, startLine, endLine }: Definition): LineRange {
+  return { startLine: Math.min(docStartLine ?? startLine, startLine), endLine };
+}
+
+/** The innermost definition around `line`. A function's variables are part of it, not places of their own. */
+export function enclosingDefinition(definitions: readonly Definition[], line: number): Nested | undefined {
+  const holdsLine = (each: Definition) => documentedRange(each).startLine <= line && line <= each.endLine;
+  const chain: Definition[] = [];
+  for (let found = definitions.find(holdsLine); found; found = found.children.find(holdsLine)) chain.push(found);
+  const isInFunction = chain.some(({ kind }) => kind === "function" || kind === "test");
+  while (isInFunction && chain.at(-1)?.kind === "value") chain.pop();
+  const definition = chain.pop();
+  return definition && { definition, ancestors: chain };
+}
