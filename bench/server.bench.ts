@@ -12,7 +12,7 @@ const project = path.join(SCRATCH, "project");
 cpSync(path.join(REPO, "fixtures", "demo"), project, { recursive: true });
 
 /** Cleared, for the peers' sake and because variables such as NODE_EXTRA_CA_CERTS slow Node's own start. */
-const env = { PATH: process.env.PATH, HOME: path.join(SCRATCH, "home") };
+const env = { PATH: process.env.PATH, HOME: path.join(SCRATCH, "home"), TMPDIR: SCRATCH };
 
 /** A bare JSON-RPC client, so that the SDK's own cost is not measured. Resolves once tools are listed. */
 async function start(args = [CLI, "serve"]) {

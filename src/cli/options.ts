@@ -1,7 +1,7 @@
 /** Options that several commands take. */
 import { statSync } from "node:fs";
 import path from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { expandHome } from "../system/folders.ts";
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
@@ -12,9 +12,14 @@ function collectRoot(value: string, earlier?: string[]): string[] {
   throw new InvalidArgumentError("It is not a folder. Pass the project's folder.");
 }
 
+export function rootOption(): Option {
+  const description = "a folder that tools may read; repeatable (default: the working folder)";
+  return new Option("--root <dir>", description).argParser(collectRoot);
+}
+
 export function addProjectOptions(command: Command): Command {
   return command
-    .option("--root <dir>", "a folder that tools may read; repeatable (default: the working folder)", collectRoot)
+    .addOption(rootOption())
     .option("--deny <pattern>", "a glob of files that tools refuse; repeatable", collect);
 }
 

@@ -13,6 +13,10 @@ export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   roots: described(z.array(z.string()), "Further folders that file tools may read. User-level file only."),
   deny: described(z.array(z.string()), "Glob patterns of files that tools refuse. Both files' patterns apply."),
+  hostDeny: described(
+    z.record(z.string(), z.array(z.string())),
+    "Deny patterns that `thresh init` copied from each host's read rules. It rewrites them; put your own in `deny`.",
+  ),
   maxTokens: described(count(), "Default budget for logs and test runs."),
   timeout: described(z.number().check(z.positive()), "Default seconds before a command is stopped."),
   zones: described(

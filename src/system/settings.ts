@@ -30,6 +30,11 @@ function findProjectFile(folder: string): string | undefined {
   return parent === folder || existsSync(path.join(folder, ".git")) ? undefined : findProjectFile(parent);
 }
 
+/** The file whose settings apply in `folder`, or where to make one. */
+export function projectSettingsPath(folder: string): string {
+  return findProjectFile(folder) ?? path.join(folder, FILE_NAME);
+}
+
 async function readSettingsFile(file: string | undefined): Promise<SettingsFile> {
   if (file === undefined || !existsSync(file)) return {};
   // Most users have no settings file, and hooks start too often to load a validator for nothing.
@@ -40,14 +45,14 @@ async function readSettingsFile(file: string | undefined): Promise<SettingsFile>
 /** A project's file cannot widen roots, lift a deny pattern or start a download: it may come from a stranger. */
 export async function loadSettings(projectFolder?: string): Promise<Settings> {
   const user = await readSettingsFile(userSettingsPath());
-  const project = await readSettingsFile(projectFolder && findProjectFile(projectFolder));
+  const project = await readSettingsFile(projectFolder && projectSettingsPath(projectFolder));
   const zones = { ...user.zones, ...project.zones };
   const yellow = zones.yellow ?? Math.min(25_000, zones.red ?? Number.POSITIVE_INFINITY);
   const red = zones.red ?? Math.max(40_000, yellow);
   if (red < yellow) throw new UserError(`zones.red (${red}) is below zones.yellow (${yellow}). Fix ${FILE_NAME}.`);
   return {
     roots: (user.roots ?? []).map((root) => path.resolve(platformFolders().config, expandHome(root))),
-    deny: [...(user.deny ?? []), ...(project.deny ?? [])],
+    deny: [user, project].flatMap(({ deny = [], hostDeny = {} }) => [...deny, ...Object.values(hostDeny).flat()]),
     maxTokens: project.maxTokens ?? user.maxTokens ?? 2000,
     timeoutSeconds: project.timeout ?? user.timeout ?? 120,
     zones: { yellow, red },
