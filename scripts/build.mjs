@@ -63,5 +63,5 @@ const results = await Promise.all([
     .filter(([entry]) => existsSync(entry))
     .map(([entry, outfile]) => build({ ...shared, entryPoints: [entry], outfile })),
 ]);
-const grammarPackages = await copyGrammars();
+const grammarPackages = copyGrammars();
 writeNotices([...results.flatMap((result) => Object.keys(result.metafile.inputs)), ...grammarPackages]);

@@ -1,9 +1,16 @@
-// Copies the .wasm files that grammars/*/ name into dist/.
-import { copyFileSync } from "node:fs";
+// Copies the parser's runtime, and the .wasm files that grammars/*/manifest.json name, into dist/.
+import { copyFileSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
 
 /** Returns the paths, under node_modules, of the files copied. */
 export function copyGrammars() {
   const runtime = "node_modules/web-tree-sitter/tree-sitter.wasm";
   copyFileSync(runtime, "dist/tree-sitter.wasm");
-  return [runtime];
+  mkdirSync("dist/grammars");
+  const files = readdirSync("grammars")
+    .map((name) => JSON.parse(readFileSync(`grammars/${name}/manifest.json`, "utf8")).wasm)
+    .filter(Boolean)
+    .map((wasm) => `node_modules/${wasm}`);
+  for (const file of files) copyFileSync(file, `dist/grammars/${path.basename(file)}`);
+  return [runtime, ...files];
 }

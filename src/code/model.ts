@@ -38,3 +38,10 @@ export interface FileOutline {
   /** Present only when asked for. */
   references?: Reference[];
 }
+
+export interface OutlineOptions {
+  /** Also find what the file refers to. */
+  references?: boolean;
+  /** Also list the functions and classes inside function bodies. */
+  locals?: boolean;
+}

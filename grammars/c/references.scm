@@ -1,0 +1,2 @@
+(call_expression function: [(identifier) @call (field_expression field: (_) @call)])
+(type_identifier) @type

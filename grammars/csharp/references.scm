@@ -1,0 +1,5 @@
+(invocation_expression function: [(identifier) @call (member_access_expression name: (identifier) @call)])
+(object_creation_expression type: (identifier) @call)
+(base_list (identifier) @extends)
+(parameter type: (identifier) @type)
+(variable_declaration type: (identifier) @type)

@@ -1,0 +1,3 @@
+((identifier) @call . (selector (argument_part)))
+(superclass (type_identifier) @extends)
+(type_identifier) @type

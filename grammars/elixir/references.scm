@@ -1,0 +1,2 @@
+(call target: [(identifier) @call (dot right: (identifier) @call)])
+(alias) @type

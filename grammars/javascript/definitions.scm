@@ -1,0 +1,2 @@
+(field_definition property: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(field_definition property: (_) @name) @value

@@ -1,0 +1,3 @@
+(call method: (identifier) @call)
+(superclass (constant) @extends)
+(call receiver: (constant) @type)

@@ -1,0 +1,3 @@
+(call_expression function: [(identifier) @call (field_expression field: (_) @call)])
+(extends_clause type: (type_identifier) @extends)
+(type_identifier) @type

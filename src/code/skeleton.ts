@@ -1,0 +1,51 @@
+/** Words an outline: a header, the imports, then an entry for each definition that starts with its line range. */
+import { formatRange } from "../text/lines.ts";
+import type { Definition, FileOutline } from "./model.ts";
+
+const MAX_IMPORTS = 15;
+
+/** Past this many, the rest of the unread ranges are named as one. */
+const MAX_UNREAD_RANGES = 12;
+
+export interface Detail {
+  /** Levels of nesting to show. Default: all. */
+  depth?: number;
+  /** Doc lines and imports. Default: shown. */
+  docs?: boolean;
+  publicOnly?: boolean;
+}
+
+function entriesOf(definitions: readonly Definition[], detail: Detail, level: number): string[] {
+  const { depth = Number.POSITIVE_INFINITY, docs = true, publicOnly } = detail;
+  const shown = definitions.filter((each) => each.isPublic || !publicOnly);
+  return shown.flatMap((each, index) => {
+    // One declaration of several names is one entry.
+    const previous = shown[index - 1];
+    if (previous?.startLine === each.startLine && previous.signature === each.signature) return [];
+    const children = level + 1 < depth ? entriesOf(each.children, detail, level + 1) : [];
+    const isElided = each.hasBody || (each.children.length > 0 && children.length === 0);
+    const doc = docs && each.doc && each.kind !== "value" ? `  # ${each.doc}` : "";
+    return [`${" ".repeat(level)}${formatRange(each)} ${each.signature}${isElided ? " ..." : ""}${doc}`, ...children];
+  });
+}
+
+function describeImports(imports: readonly string[]): string {
+  const more = imports.length > MAX_IMPORTS ? ` and ${imports.length - MAX_IMPORTS} more` : "";
+  return `imports ${imports.slice(0, MAX_IMPORTS).join(", ")}${more}`;
+}
+
+function describeUnread({ unread }: FileOutline): string {
+  const ranges = unread.slice(0, MAX_UNREAD_RANGES).map((range, index) => {
+    return index === MAX_UNREAD_RANGES - 1 ? { ...range, endLine: unread.at(-1)?.endLine ?? range.endLine } : range;
+  });
+  return `[partial parse: unread lines ${ranges.map(formatRange).join(", ")} may hold more definitions]`;
+}
+
+export function renderSkeleton(header: string, outline: FileOutline, detail: Detail = {}): string {
+  return [
+    header,
+    ...(outline.unread.length > 0 ? [describeUnread(outline)] : []),
+    ...(outline.imports.length > 0 && detail.docs !== false ? [describeImports(outline.imports)] : []),
+    ...entriesOf(outline.definitions, detail, 0),
+  ].join("\n");
+}

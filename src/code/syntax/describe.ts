@@ -1,0 +1,80 @@
+/** Words a nested definition for the symbol model: its name and owner, range, signature and doc line. */
+import type { Definition } from "../model.ts";
+import type { Found } from "./capture.ts";
+import type { Manifest } from "./languages.ts";
+import type { Nest } from "./nest.ts";
+import { clip, type SourceText } from "./source-text.ts";
+
+const MAX_VALUE_CHARACTERS = 60;
+/** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
+const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 200, type: 400, test: 200 };
+
+const unquote = (text: string) => text.replace(/^(["'`])(.*)\1$/s, "$2");
+
+/** `Stack<T>::push`, `(s *Stack[T])` and `Stack.prototype.push` all name the owner `Stack`. */
+function namesOf({ kind, name, owner }: Found, { ownerNoise }: Manifest): Pick<Definition, "name" | "owner"> {
+  if (kind === "test" || kind === "module" || /^["'`[]/.test(name))
+    return { name: unquote(name).replace(/\s+/g, " "), owner };
+  const [, path = "", operator] = /^(.*?)(\boperator\b.*)?$/s.exec(owner ? `${owner}.${name}` : name) ?? [];
+  const parts = path
+    .replace(/(?<=\w)(?:<.*>|\[.*\])/s, "")
+    .split(/::|[.:]/)
+    .map((part) => part.trim().replace(/^[*&](?=\w)/, ""));
+  const last = parts.pop();
+  const owners = parts.filter((part) => part !== "" && !(ownerNoise && new RegExp(ownerNoise).test(part)));
+  return { name: operator ?? (last || name), owner: owners.join(".") || undefined };
+}
+
+function signatureOf({ found, children }: Nest, start: number, source: SourceText) {
+  const { kind, end, initial, lead } = found;
+  const body = found.body ?? (children.length > 0 ? initial : undefined);
+  const headEnd = body?.start ?? (kind === "value" ? initial?.start : undefined);
+  const limit = MAX_CHARACTERS[kind] ?? Number.POSITIVE_INFINITY;
+  const flatten = (from: number, to: number, max: number) =>
+    clip(source.flatten(from, Math.min(to, from + max * 20)), max);
+  const head = (lead ? `${lead} ` : "") + flatten(start, headEnd ?? end, limit);
+  if (!body) {
+    const value = headEnd === undefined ? "" : ` ${flatten(headEnd, end, MAX_VALUE_CHARACTERS)}`;
+    return { signature: (head + value).replace(/[;,]$/, ""), hasBody: false };
+  }
+  // C names a type after its body: `typedef struct { ... } Point`.
+  const tail = kind === "type" ? flatten(body.end, end, limit).replace(/;$/, "") : "";
+  const signature = head.replace(/ ?[:={;,]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
+  const isLeftOut = kind === "function" || kind === "value" || children.length === 0;
+  return { signature, hasBody: isLeftOut && source.text.slice(body.start, body.end).trim() !== "" };
+}
+
+export function describe(
+  nests: readonly Nest[],
+  source: SourceText,
+  manifest: Manifest,
+  isTopLevel = true,
+): Definition[] {
+  const [privateName, privateSignature, exported] = [
+    manifest.privateName,
+    manifest.privateSignature,
+    manifest.exportedSignature,
+  ].map((pattern) => (pattern === undefined ? undefined : new RegExp(pattern, "u")));
+
+  const definitions = nests.map((each): Definition => {
+    const { found } = each;
+    const { start, comments } = source.leadUpTo(found.start);
+    const docstring = found.body && source.docstringIn(found.body);
+    const names = namesOf(found, manifest);
+    const { signature, hasBody } = signatureOf(each, start, source);
+    return {
+      ...names,
+      ...source.rangeOf({ start, end: found.end }),
+      kind: found.kind,
+      signature,
+      hasBody,
+      doc: source.summarise(docstring ? [docstring] : comments),
+      docStartLine: comments[0] && source.lineAt(comments[0].start),
+      isPublic: !privateName?.test(names.name) && !privateSignature?.test(signature),
+      children: each.children.length > 0 ? describe(each.children, source, manifest, false) : [],
+    };
+  });
+  // A file that marks nothing as exported is a script, or exports in some other way.
+  if (!isTopLevel || !definitions.some(({ signature }) => exported?.test(signature))) return definitions;
+  return definitions.map((each) => ({ ...each, isPublic: exported?.test(each.signature) ?? true }));
+}

@@ -1,0 +1,84 @@
+/** Outlines source code with tree-sitter. The engine is the same for every language; `grammars/` holds the rest. */
+import type { LineRange } from "../../text/lines.ts";
+import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
+import type { Captured } from "./capture.ts";
+import { describe } from "./describe.ts";
+import { type Grammar, loadGrammar } from "./grammar.ts";
+import type { Manifest } from "./languages.ts";
+import { countNested, nest } from "./nest.ts";
+import { keepScripts, readSource } from "./recover.ts";
+import { SourceText } from "./source-text.ts";
+
+/** Ordinary code parses at about 2.5 MB a second, so this is ten times what a busy machine needs. */
+const deadlineFor = (text: string) => performance.now() + 3000 + text.length / 250;
+
+/** Hand-written code averages 40 characters a line. */
+const MINIFIED = { minCharacters: 5000, averageLine: 500 };
+
+export interface OutlineJob {
+  text: string;
+  manifest: Manifest;
+  options: OutlineOptions;
+}
+
+/** An error can swallow the definitions after it into the function that it is in, so that function counts as unread. */
+function unreadRanges({ errors, found }: Captured, source: SourceText): LineRange[] {
+  const functions = errors.length > 0 ? found.filter(({ kind }) => kind === "function") : [];
+  const ranges = errors
+    .slice(0, 500)
+    .map((error) => functions.find(({ start, end }) => start <= error.start && error.end <= end) ?? error)
+    .concat(errors.slice(500))
+    .map((extent) => source.rangeOf(extent))
+    .sort((a, b) => a.startLine - b.startLine);
+  const merged: LineRange[] = [];
+  for (const range of ranges) {
+    const last = merged.at(-1);
+    if (last && range.startLine <= last.endLine + 1) last.endLine = Math.max(last.endLine, range.endLine);
+    else merged.push(range);
+  }
+  return merged;
+}
+
+const moduleName = (text: string) =>
+  text
+    .replace(/^["'`<]|["'`>]$/g, "")
+    .replace(/\s+/g, " ")
+    .replace(/(?:::|\.|\\)\{.*/, "");
+
+function findReferences(grammar: Grammar, text: string, deadlineMs: number): Reference[] {
+  return grammar.withTree(keepScripts(text, grammar.manifest.script), deadlineMs, (root) =>
+    grammar.matches("references", root, deadlineMs).flatMap(({ captures }) =>
+      captures.map(({ name, node }) => ({
+        kind: name as Reference["kind"],
+        name: text.slice(node.startIndex, node.endIndex),
+        line: node.startPosition.row + 1,
+      })),
+    ),
+  );
+}
+
+export async function outlineCode({ text, manifest, options }: OutlineJob): Promise<FileOutline> {
+  if (text.length > MINIFIED.minCharacters && text.length / text.split("\n").length > MINIFIED.averageLine) {
+    throw new Error("it is minified");
+  }
+  const grammar = await loadGrammar(manifest);
+  const deadlineMs = deadlineFor(text);
+  const captured = readSource(grammar, text, deadlineMs, (reading) => countNested(nest(reading, text.length)));
+  const source = new SourceText(text, captured);
+  const imports = captured.imports
+    .toSorted((a, b) => a.start - b.start)
+    .map(
+      ({ start, end }): Reference => ({
+        kind: "import",
+        name: moduleName(text.slice(start, end)),
+        line: source.lineAt(start),
+      }),
+    );
+  return {
+    language: manifest.name,
+    definitions: describe(nest(captured, text.length, options.locals), source, manifest),
+    imports: [...new Set(imports.map(({ name }) => name))],
+    unread: unreadRanges(captured, source),
+    references: options.references ? [...imports, ...findReferences(grammar, text, deadlineMs)] : undefined,
+  };
+}
