@@ -40,14 +40,20 @@ export function listFiles(workspace: Workspace, scope: FileScope, signal?: Abort
   return walk(workspace, scope, ["--files"], signal);
 }
 
-/** The text files in which `name` stands as a whole word. A file gives itself, unsearched. */
+/** The text files in which `name` stands as a whole word, or as `part` of one in any case. A file gives itself, unsearched. */
 export function listFilesHolding(
   workspace: Workspace,
   scope: FileScope,
   name: string,
   signal?: AbortSignal,
+  match: "word" | "part" = "word",
 ): Promise<string[]> {
   const [firstLine = ""] = name.slice(0, 1000).split(/[\r\n]/);
-  const flags = ["--files-with-matches", "--fixed-strings", "--word-regexp", `--regexp=${firstLine}`];
+  const flags = [
+    "--files-with-matches",
+    "--fixed-strings",
+    match === "word" ? "--word-regexp" : "--ignore-case",
+    `--regexp=${firstLine}`,
+  ];
   return walk(workspace, scope, flags, signal);
 }

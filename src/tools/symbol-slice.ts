@@ -1,25 +1,29 @@
-import { UserError } from "../text/user-error.ts";
+/** `symbol_slice`: the exact source of definitions, sections, keys or lines. */
 import { defineTool } from "./tool.ts";
 
 export const symbolSlice = defineTool({
   name: "symbol_slice",
   title: "Read exact definitions",
-  description: "Exact source of definitions.",
+  description:
+    "Exact source of definitions, with docs and decorators, safe to edit from. Use instead of reading a whole file.",
   parameters: {
     symbol: {
       kind: "texts",
       required: true,
-      description: "name, Class.method, heading, key.path, line 120 or 120-160; several by commas",
+      description:
+        "name, Class.method, heading, key.path, line 120 (its definition) or range 120-160; several by commas",
     },
-    path: { kind: "path", description: "default: search the project" },
-    callers: { kind: "boolean" },
+    path: { kind: "paths", description: "file or folder; default: search the project" },
+    callers: { kind: "boolean", description: "also list uses", help: "also list the lines that use the name" },
   },
   cli: {
-    usage: "slice [path] <symbol>",
+    usage: "slice [path] [symbol...]",
     positional: ["path", "symbol"],
-    fromOperands: ([first, second]) => (second === undefined ? { symbol: first } : { path: first, symbol: second }),
+    fromOperands: ([first, ...rest]) => (rest.length === 0 ? { symbol: first } : { path: first, symbol: rest }),
   },
-  async run() {
-    throw new UserError("symbol_slice is not built yet.");
+  async run({ symbol: symbols, path: scopes, callers }, context) {
+    const { sliceSymbols } = await import("../code/slice/slice.ts");
+    const { text, sources } = await sliceSymbols({ symbols, scopes, callers }, context);
+    return { text, sparedReads: sources.length > 0 ? sources : undefined };
   },
 });

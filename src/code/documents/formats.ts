@@ -1,4 +1,6 @@
 /** The document formats that outline by heading or key path. Each parser is loaded when first needed. */
+import { isMainThread } from "node:worker_threads";
+import { runInWorker } from "../../system/worker.ts";
 import type { FileOutline } from "../model.ts";
 
 export interface DocumentOptions {
@@ -17,12 +19,16 @@ export interface DocumentFormat {
   outline(text: string, options?: DocumentOptions): Promise<FileOutline>;
 }
 
+/** YAML of this size holds up other calls for about half a second, so anything larger is parsed in a worker. */
+const INLINE_CHARACTERS = 200_000;
+
 function defineFormat(name: string, extensions: string[], load: () => Promise<Reader>): DocumentFormat {
-  return {
-    name,
-    extensions,
-    outline: async (text, options = {}) => ({ language: name, imports: [], ...(await (await load())(text, options)) }),
+  const outline = async (text: string, options: DocumentOptions = {}): Promise<FileOutline> => {
+    if (isMainThread && text.length > INLINE_CHARACTERS) return runInWorker("document", { name, text, options });
+    const read = await load();
+    return { language: name, imports: [], ...(await read(text, options)) };
   };
+  return { name, extensions, outline };
 }
 
 export const DOCUMENT_FORMATS: DocumentFormat[] = [

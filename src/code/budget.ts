@@ -1,0 +1,60 @@
+/** The room left in a reply: tokens if the caller set a budget, and always characters and lines. */
+import { countLines } from "../text/lines.ts";
+import { BODY_LIMIT } from "../text/reduction.ts";
+import { estimateTokens } from "../text/tokens.ts";
+
+export interface Size {
+  tokens: number;
+  characters: number;
+  lines: number;
+}
+
+/** The estimate can be a tenth under the real count. */
+const ESTIMATE_MARGIN = 0.9;
+
+export function roomFor(maxTokens = Number.POSITIVE_INFINITY): Size {
+  return { tokens: maxTokens * ESTIMATE_MARGIN, ...BODY_LIMIT };
+}
+
+/** The size of `text` as whole lines. */
+export function sizeOf(text: string): Size {
+  if (text === "") return { tokens: 0, characters: 0, lines: 0 };
+  return { tokens: estimateTokens(`${text}\n`), characters: text.length + 1, lines: countLines(text) };
+}
+
+export function minus(room: Size, used: Size): Size {
+  return {
+    tokens: room.tokens - used.tokens,
+    characters: room.characters - used.characters,
+    lines: room.lines - used.lines,
+  };
+}
+
+export function shareOf(room: Size, share: number): Size {
+  return { tokens: room.tokens * share, characters: room.characters * share, lines: room.lines * share };
+}
+
+export function isOverdrawn({ tokens, characters, lines }: Size): boolean {
+  return tokens < 0 || characters < 0 || lines < 0;
+}
+
+export function fits(text: string, room: Size): boolean {
+  return text.length <= room.characters && !isOverdrawn(minus(room, sizeOf(text)));
+}
+
+/** As many of the first `lines` as fit. */
+export function takeFitting(lines: readonly string[], room: Size): string[] {
+  let left = room;
+  const end = lines.findIndex((line) => {
+    left = minus(left, sizeOf(line));
+    return isOverdrawn(left);
+  });
+  return lines.slice(0, end === -1 ? undefined : end);
+}
+
+/** Each block starts a line. A block of exact source keeps its own ending, whether or not that is a newline. */
+export function joinBlocks(blocks: readonly string[]): string {
+  return blocks
+    .map((block, index) => (index === blocks.length - 1 || block.endsWith("\n") ? block : `${block}\n`))
+    .join("");
+}

@@ -1,0 +1,28 @@
+/** Tells from text alone that a file only uses a name, which spares the parse of most files that hold a common one. */
+
+const CONTEXT_CHARACTERS = 120;
+const COMMENT_OR_IMPORT = /^\s*(?:\/\/|\/\*(?!.*\*\/)|\* |# |import\s|from\s|use\s|using [\w.]+;|#include)/;
+const DECLARES = /\b(?:def|defp|fun|function|class|module|namespace)\s[^(=]*$/;
+const STARTS_VALUE = /(?:[=!|+]|\b(?:return|new|await|if|in|throw|raise|except|instanceof|extends|implements))\s*$/;
+
+/** `before` and `after` are the rest of the name's line. */
+function mayDefineAt(before: string, after: string): boolean {
+  if (/\w$/.test(before) || /^\w/.test(after) || COMMENT_OR_IMPORT.test(before)) return false;
+  if (DECLARES.test(before)) return true;
+  if (after.startsWith(".") || /\brequire\(/.test(after)) return false;
+  const isMember = /(?:\.|->)$/.test(before);
+  if (isMember) return /^\s*=(?!=)/.test(after);
+  const isCallInList = /[(,]\s*$/.test(before) && after.startsWith("(") && !after.includes("{");
+  const isLoneArgument = before.endsWith("(") && /^\)(?!\s*\()/.test(after);
+  return !isCallInList && !isLoneArgument && !STARTS_VALUE.test(before);
+}
+
+/** Errs towards true. */
+export function mayDefine(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + word.length)) {
+    const before = text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at);
+    const [after = ""] = text.slice(at + word.length, at + word.length + CONTEXT_CHARACTERS).split("\n", 1);
+    if (mayDefineAt(before.slice(before.lastIndexOf("\n") + 1), after)) return true;
+  }
+  return false;
+}

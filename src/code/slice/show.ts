@@ -1,0 +1,72 @@
+/** How matched definitions are shown: as source, as an outline when huge, or as candidates when a name is ambiguous. */
+import { splitLines } from "../../text/lines.ts";
+import { BODY_LIMIT } from "../../text/reduction.ts";
+import { formatCount, plural } from "../../text/words.ts";
+import { roomFor, shareOf } from "../budget.ts";
+import { documentedRange, type Nested, qualifiedName } from "../definitions.ts";
+import { skeletonOf } from "../file-skeleton.ts";
+import type { Definition } from "../model.ts";
+import type { Source } from "../source.ts";
+import type { Searched } from "./match.ts";
+import { formatPlace, type SlicePage } from "./page.ts";
+import type { FileMatches } from "./project.ts";
+
+/** About 4,000 tokens. Past it, an agent wants one member, and the outline says which. */
+const HUGE_CLASS = { lines: 400, characters: 20_000 };
+const MAX_CANDIDATES = 30;
+const MAX_RIVALS = 5;
+const MAX_SIGNATURE_CHARACTERS = 120;
+
+/** A function is always shown, and a section or a key while it fits in a reply: what is wanted of those is their text. */
+function isHuge({ kind, startLine, endLine, children }: Definition, lines: readonly string[]): boolean {
+  if (kind === "function" || children.length === 0) return false;
+  const limit = kind === "heading" || kind === "key" ? BODY_LIMIT : HUGE_CLASS;
+  const own = lines.slice(startLine - 1, endLine);
+  return own.length > limit.lines || own.reduce((sum, line) => sum + line.length, 0) > limit.characters;
+}
+
+async function showOutline(page: SlicePage, source: Source, nested: Nested): Promise<void> {
+  const range = documentedRange(nested.definition);
+  const outline = await skeletonOf(source, { room: shareOf(roomFor(), 0.8), range });
+  page.addLines(splitLines(outline), source);
+  page.addNote(
+    `${qualifiedName(nested)} has ${formatCount(range.endLine - range.startLine + 1)} lines, so this is its outline. ` +
+      `Slice a member, or ${range.startLine}-${range.endLine} for all of it`,
+  );
+}
+
+export async function showDefinitions(page: SlicePage, { source }: Searched, chosen: readonly Nested[]): Promise<void> {
+  const lines = splitLines(source.text);
+  const huge = chosen.filter(({ definition }) => isHuge(definition, lines));
+  const whole = chosen.filter((nested) => !huge.includes(nested));
+  page.addSlices(
+    source,
+    whole.map(({ definition }) => documentedRange(definition)),
+  );
+  for (const nested of huge) await showOutline(page, source, nested);
+}
+
+export function showCandidates(page: SlicePage, symbol: string, found: readonly FileMatches[]): void {
+  const candidates = found
+    .flatMap(({ searched, matches }) => matches.map((match) => ({ name: searched.source.name, match })))
+    .sort((a, b) => a.match.fit - b.match.fit);
+  const rows = candidates.slice(0, MAX_CANDIDATES).map(({ name, match }) => {
+    const { signature } = match.definition;
+    const brief =
+      signature.length > MAX_SIGNATURE_CHARACTERS ? `${signature.slice(0, MAX_SIGNATURE_CHARACTERS)}…` : signature;
+    return `${formatPlace(name, documentedRange(match.definition))} ${qualifiedName(match)}  ${brief}`;
+  });
+  const more = candidates.length - rows.length;
+  page.addLines([
+    `[${symbol} has ${plural(candidates.length, "candidate")}. Pass a path and a qualified name, or one FILE:START-END as symbol]`,
+    ...rows,
+    ...(more > 0 ? [`[and ${more} more]`] : []),
+  ]);
+}
+
+/** Definitions that the symbol also names, though less closely than the one shown. */
+export function showRivals(page: SlicePage, rivals: readonly Nested[]): void {
+  const names = [...new Set(rivals.map(qualifiedName))];
+  const more = names.length > MAX_RIVALS ? ` and ${names.length - MAX_RIVALS} more` : "";
+  if (names.length > 0) page.addNote(`also in this file: ${names.slice(0, MAX_RIVALS).join(", ")}${more}`);
+}
