@@ -34,6 +34,15 @@ export function isDocument(file: string): boolean {
   return documentFormatNamed(languageOf(file)) !== undefined;
 }
 
+const SIDE_FOLDER =
+  /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures?|examples?|samples?|docs?|bench\w*|dist|build|generated|third_party)\//;
+const SIDE_NAME = /[._-](?:test|spec|pb|gen|min)\.|(?:^|\/)test_|Tests?\.\w+$/;
+
+/** True for tests, examples and generated files, which are listed after a project's own code. */
+export function isSideFile(name: string): boolean {
+  return SIDE_FOLDER.test(name) || SIDE_NAME.test(name);
+}
+
 export function readSource(workspace: Workspace, file: string, maxBytes = MAX_SOURCE_BYTES): Source {
   const name = workspace.display(file);
   const { size } = statSync(file);

@@ -170,6 +170,16 @@ test("with no path the project is searched, and several definitions are candidat
   expect((await slice(undefined, "--files")).text).toMatch(/not found/);
 });
 
+test("a function's body wins over its prototype, and a slip in the owner's name is caught", async () => {
+  const { slice } = await openFiles({
+    "a.h": "int add(int a);\n",
+    "a.c": "int add(int a) {\n  return a;\n}\n",
+    "money.py": MONEY,
+  });
+  expect((await slice(undefined, "add")).text).toBe("a.c:1-3\nint add(int a) {\n  return a;\n}\n[declared in a.h:1-1]");
+  expect((await slice(undefined, "Mony.parse")).text).toMatch(/Did you mean Money\.parse \(money\.py\)\?/);
+});
+
 test("callers are listed with their enclosing symbols", async () => {
   const { slice } = await openFiles({
     "money.py": MONEY,

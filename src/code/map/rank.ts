@@ -2,7 +2,7 @@
 import path from "node:path";
 import { toForwardSlashes } from "../../system/workspace.ts";
 import type { Definition, FileOutline } from "../model.ts";
-import { isDocument, type Reader, readEach } from "../source.ts";
+import { isDocument, isSideFile, type Reader, readEach } from "../source.ts";
 import { groupBy } from "./groups.ts";
 
 /** Imports are at the top of a file, and a sample of this many files ranks a larger tree well enough. */
@@ -18,8 +18,6 @@ const QUOTED_IMPORT =
 const BARE_IMPORT = /^[ \t]{0,8}(?:pub )?(?:from|import|use|using|mod|alias) (?![^\n]{0,300}["'])([^\n;]{1,300})/gm;
 /** A file that stands for its folder. */
 const FOLDER_FILE = /\/(?:index|__init__|mod)$/;
-const SIDE_FILE =
-  /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures?|examples?|samples?|docs?|bench\w*|dist|build|generated|third_party)\/|[._-](?:test|spec|pb|gen|min)\.|(?:^|\/)test_|Tests?\.\w+$/;
 
 const stemOf = (file: string) =>
   toForwardSlashes(file)
@@ -45,17 +43,21 @@ export async function countImporters(files: readonly string[], reader: Reader): 
   const code = files.filter((file) => !isDocument(file));
   const byStem = groupBy(code, (file) => [stemOf(file), ...endingsOf(stemOf(file).split("/"))]);
   const byFolder = groupBy(code, (file) => endingsOf(path.dirname(file).split(path.sep)));
+  const findByFolderAndName = (parts: string[]) =>
+    parts.length > 1 ? (byStem.get(parts.slice(-3).join("/")) ?? byStem.get(parts.slice(-2).join("/"))) : undefined;
   const resolveQuoted = (module: string, file: string) => {
     const beside = path.join(file, "..", module);
     if (module.startsWith(".")) return byStem.get(toForwardSlashes(beside)) ?? byStem.get(stemOf(beside));
-    const parts = stemOf(module).split("/");
-    return findByEnding(byStem, parts) ?? (parts.length > 1 ? findByEnding(byFolder, parts) : undefined);
+    const parts = stemOf(module.replace(/^[@~]\//, "")).split("/");
+    // A lone word with no extension or alias is a package: Go's `fmt` is a folder, not every fmt.go.
+    const mayBeFile = /^[@~]\/|\.\w+$/.test(module);
+    return (
+      (mayBeFile ? findByEnding(byStem, parts) : findByFolderAndName(parts)) ?? byFolder.get(parts.slice(-2).join("/"))
+    );
   };
   // A lone word is more often the standard library's `json` than the project's, unless that file is next door.
   const resolveParts = (parts: string[], file: string) =>
-    parts.length > 1
-      ? (byStem.get(parts.slice(-3).join("/")) ?? byStem.get(parts.slice(-2).join("/")))
-      : byStem.get(toForwardSlashes(path.join(file, "..", ...parts)));
+    parts.length > 1 ? findByFolderAndName(parts) : byStem.get(toForwardSlashes(path.join(file, "..", ...parts)));
   const resolveBare = (name: string, file: string) => {
     const parts = name.replace(/^(?:crate|super|self)::/, "").match(/\w+/g) ?? [];
     const inCrate = name.startsWith("crate::") ? byStem.get(parts[0] ?? "") : undefined;
@@ -132,7 +134,7 @@ export function rankFiles(
   const scoreOf = (file: string) => {
     const name = nameOf(file);
     const references = counts.reduce((sum, each) => sum + (each.get(file) ?? 0), 0);
-    const weight = (SIDE_FILE.test(name) ? 0.05 : 1) * (isDocument(file) ? 0.02 : 1);
+    const weight = (isSideFile(name) ? 0.05 : 1) * (isDocument(file) ? 0.02 : 1);
     return weight * (references + 1 + 0.1 / name.split("/").length);
   };
   return files

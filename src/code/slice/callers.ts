@@ -3,11 +3,12 @@ import type { FileScope } from "../../system/list-files.ts";
 import { splitLines } from "../../text/lines.ts";
 import { plural } from "../../text/words.ts";
 import { enclosingDefinition, qualifiedName, walkDefinitions } from "../definitions.ts";
-import { isDocument, type Reader, readEach, type Source, tryOutline } from "../source.ts";
+import { isDocument, isSideFile, type Reader, readEach, type Source, tryOutline } from "../source.ts";
 import { listHolders, MAX_PARSED_CHARACTERS } from "./project.ts";
 import { segmentsOf } from "./spelling.ts";
 
 const MAX_USES = 60;
+const MAX_GATHERED_USES = 400;
 const MAX_FILES_NAMED = 30;
 const MAX_USE_CHARACTERS = 140;
 const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|$)|#\s|--\s)/;
@@ -19,47 +20,62 @@ function excerpt(line: string, at: number): string {
   return `${isCutAtStart ? "…" : ""}${part.trim()}${start + part.length < line.trimEnd().length ? "…" : ""}`;
 }
 
-async function usesIn(source: Source, word: string): Promise<string[]> {
+/** The lines, comments aside, in which `word` stands alone. It holds only letters, digits and underscores. */
+export function findMentions(text: string, word: string): { text: string; line: number; at: number }[] {
   const pattern = new RegExp(`(?<![\\p{L}\\p{N}_])${word}(?![\\p{L}\\p{N}_])`, "u");
-  const hits = splitLines(source.text)
-    .map((text, index) => ({ text, line: index + 1, at: text.includes(word) ? text.search(pattern) : -1 }))
-    .filter(({ text, at }) => at !== -1 && !COMMENT.test(text));
-  const definitions = hits.length > 0 ? ((await tryOutline(source))?.definitions ?? []) : [];
+  return splitLines(text)
+    .map((each, index) => ({ text: each, line: index + 1, at: each.includes(word) ? each.search(pattern) : -1 }))
+    .filter((mention) => mention.at !== -1 && !COMMENT.test(mention.text));
+}
+
+interface Use {
+  file: string;
+  row: string;
+  isCall: boolean;
+}
+
+async function usesIn(source: Source, word: string): Promise<Use[]> {
+  const mentions = findMentions(source.text, word);
+  const definitions = mentions.length > 0 ? ((await tryOutline(source))?.definitions ?? []) : [];
   // The first mention within a definition of that name is the name itself.
-  const declarations = walkDefinitions(definitions)
-    .filter(({ definition }) => definition.kind !== "test" && segmentsOf(definition.name).at(-1) === word)
-    .map(({ definition }) => hits.find(({ line }) => line >= definition.startLine));
-  return hits
-    .filter((hit) => !declarations.includes(hit))
+  const declarations = new Set(
+    walkDefinitions(definitions)
+      .filter(({ definition }) => definition.kind !== "test" && segmentsOf(definition.name).at(-1) === word)
+      .map(({ definition }) => mentions.find(({ line }) => line >= definition.startLine)),
+  );
+  return mentions
+    .filter((mention) => !declarations.has(mention))
+    .slice(0, MAX_GATHERED_USES)
     .map(({ text, line, at }) => {
       const around = enclosingDefinition(definitions, line);
-      return `${source.name}:${line}${around ? ` in ${qualifiedName(around)}` : ""}: ${excerpt(text, at)}`;
+      const row = `${source.name}:${line}${around ? ` in ${qualifiedName(around)}` : ""}: ${excerpt(text, at)}`;
+      return { file: source.file, row, isCall: text.includes(`${word}(`) };
     });
 }
 
-/** `word` holds only letters, digits and underscores. Uses in `firstFiles`, where it is defined, come first. */
+/** Uses in `firstFiles`, where the name is defined, come first, and tests last. When not all fit, calls are preferred. */
 export async function listCallers(
   word: string,
   firstFiles: readonly string[],
   scopes: readonly FileScope[],
   reader: Reader,
 ): Promise<string[]> {
-  const holders = (await listHolders(word, scopes, reader)).filter((file) => !isDocument(file));
-  const unlisted = new Set([...firstFiles.filter((file) => !isDocument(file)), ...holders]);
-  const uses: string[] = [];
+  const sideOf = (file: string) => Number(isSideFile(reader.workspace.display(file)));
+  const holders = (await listHolders(word, scopes, reader)).sort((a, b) => sideOf(a) - sideOf(b));
+  const unlisted = new Set([...firstFiles, ...holders].filter((file) => !isDocument(file)));
+  const uses: Use[] = [];
   let parsedCharacters = 0;
   for await (const source of readEach([...unlisted], reader)) {
-    if (uses.length >= MAX_USES || parsedCharacters > MAX_PARSED_CHARACTERS) break;
-    const found = await usesIn(source, word);
-    if (uses.length + found.length <= MAX_USES) unlisted.delete(source.file);
-    uses.push(...found.slice(0, MAX_USES - uses.length));
+    if (uses.length >= MAX_GATHERED_USES || parsedCharacters > MAX_PARSED_CHARACTERS) break;
+    uses.push(...(await usesIn(source, word)));
+    unlisted.delete(source.file);
     parsedCharacters += source.text.length;
   }
-  const names = [...unlisted].slice(0, MAX_FILES_NAMED).map((file) => reader.workspace.display(file));
-  const rest = `[more in ${plural(unlisted.size, "file")}: ${names.join(", ")}${unlisted.size > names.length ? ", …" : ""}. Use grep for all]`;
-  return [
-    `[callers: ${plural(uses.length, "use")} of ${word}, matched by name, not by type]`,
-    ...uses,
-    ...(unlisted.size > 0 ? [rest] : []),
-  ];
+  const left = new Set(uses.toSorted((a, b) => Number(b.isCall) - Number(a.isCall)).slice(MAX_USES));
+  const rows = uses.filter((use) => !left.has(use)).map(({ row }) => row);
+  const moreFiles = new Set([...[...left].map(({ file }) => file), ...unlisted]);
+  const names = [...moreFiles].slice(0, MAX_FILES_NAMED).map((file) => reader.workspace.display(file));
+  const more = `[more in ${plural(moreFiles.size, "file")}: ${names.join(", ")}${moreFiles.size > names.length ? ", …" : ""}. Use grep for all]`;
+  const heading = `[callers: ${plural(rows.length, "use")} of ${word}, matched by name, not by type]`;
+  return [heading, ...rows, ...(moreFiles.size > 0 ? [more] : [])];
 }

@@ -153,3 +153,9 @@ export function chooseMatches(symbol: string, matches: readonly Match[]): Match[
   const chosen = spelt.length > 0 ? spelt.filter(({ definition }) => definition.name.length === longest) : closest;
   return new Set(chosen.map((match) => namePath(match).flatMap(segmentsOf).join("."))).size === 1 ? chosen : [];
 }
+
+/** True when all are one function, whatever namespaces its header and its source file each wrap it in. */
+export function isOneFunction(matches: readonly Match[]): boolean {
+  const names = new Set(matches.map((match) => namePath(withoutModules(match)).flatMap(segmentsOf).join(".")));
+  return names.size === 1 && matches.every(({ definition }) => definition.kind === "function");
+}

@@ -5,7 +5,7 @@ import { walkDefinitions } from "../definitions.ts";
 import { documentFormatNamed } from "../documents/formats.ts";
 import { languageOf } from "../outline.ts";
 import { describeProblem, isDocument, outlineSource, type Reader, readEach, type Source } from "../source.ts";
-import { FIT, findMatches, type Match, type Searched } from "./match.ts";
+import { FIT, findMatches, isOneFunction, type Match, type Searched } from "./match.ts";
 import { mayDefine } from "./may-define.ts";
 import { searchTermsOf } from "./spelling.ts";
 
@@ -65,6 +65,7 @@ export async function findInProject(
   symbol: string,
   scopes: readonly FileScope[],
   reader: Reader,
+  maxCharacters = MAX_PARSED_CHARACTERS,
 ): Promise<ProjectMatches> {
   const found: FileMatches[] = [];
   let unsearched = 0;
@@ -75,7 +76,7 @@ export async function findInProject(
       const matches = searched ? findMatches(symbol, searched) : [];
       if (searched && matches.length > 0) found.push({ searched, matches });
       parsedCharacters += source.text.length;
-      if (parsedCharacters < MAX_PARSED_CHARACTERS) continue;
+      if (parsedCharacters < maxCharacters) continue;
       unsearched += files.length - files.indexOf(source.file) - 1;
       break;
     }
@@ -89,4 +90,11 @@ export async function findInProject(
     matches: matches.filter((match) => sortOf(match) === best),
   }));
   return { found: closest.filter(({ matches }) => matches.length > 0), unsearched };
+}
+
+/** The one file to slice from, if there is one. A prototype in a header is no rival to its function's body. */
+export function chooseFile(found: readonly FileMatches[]): FileMatches | undefined {
+  if (found.length === 1) return found[0];
+  const [withBody, ...others] = found.filter(({ matches }) => matches.some(({ definition }) => definition.hasBody));
+  return others.length === 0 && isOneFunction(found.flatMap(({ matches }) => matches)) ? withBody : undefined;
 }

@@ -6,7 +6,7 @@ import { roomFor, shareOf } from "../budget.ts";
 import { documentedRange, type Nested, qualifiedName } from "../definitions.ts";
 import { skeletonOf } from "../file-skeleton.ts";
 import type { Definition } from "../model.ts";
-import type { Source } from "../source.ts";
+import { isSideFile, type Source } from "../source.ts";
 import type { Searched } from "./match.ts";
 import { formatPlace, type SlicePage } from "./page.ts";
 import type { FileMatches } from "./project.ts";
@@ -49,7 +49,7 @@ export async function showDefinitions(page: SlicePage, { source }: Searched, cho
 export function showCandidates(page: SlicePage, symbol: string, found: readonly FileMatches[]): void {
   const candidates = found
     .flatMap(({ searched, matches }) => matches.map((match) => ({ name: searched.source.name, match })))
-    .sort((a, b) => a.match.fit - b.match.fit);
+    .sort((a, b) => Number(isSideFile(a.name)) - Number(isSideFile(b.name)) || a.match.fit - b.match.fit);
   const rows = candidates.slice(0, MAX_CANDIDATES).map(({ name, match }) => {
     const { signature } = match.definition;
     const brief =
@@ -69,4 +69,11 @@ export function showRivals(page: SlicePage, rivals: readonly Nested[]): void {
   const names = [...new Set(rivals.map(qualifiedName))];
   const more = names.length > MAX_RIVALS ? ` and ${names.length - MAX_RIVALS} more` : "";
   if (names.length > 0) page.addNote(`also in this file: ${names.slice(0, MAX_RIVALS).join(", ")}${more}`);
+}
+
+export function showDeclarations(page: SlicePage, declaring: readonly FileMatches[]): void {
+  const places = declaring.flatMap(({ searched, matches }) =>
+    matches.slice(0, 1).map(({ definition }) => formatPlace(searched.source.name, documentedRange(definition))),
+  );
+  if (places.length > 0) page.addNote(`declared in ${places.slice(0, MAX_RIVALS).join(", ")}`);
 }

@@ -1,7 +1,7 @@
 /** Answers one `symbol_slice` call: works out what each symbol asks for, and puts it on the page. */
 import path from "node:path";
 import type { FileScope } from "../../system/list-files.ts";
-import { countLines, formatRange } from "../../text/lines.ts";
+import { countLines } from "../../text/lines.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { enclosingDefinition, type Nested, qualifiedName } from "../definitions.ts";
@@ -10,10 +10,10 @@ import { languageOf } from "../outline.ts";
 import { describeProblem, MAX_RANGE_SOURCE_BYTES, type Reader, readSource, type Source } from "../source.ts";
 import { listCallers } from "./callers.ts";
 import { chooseMatches, findMatches, type Searched } from "./match.ts";
-import { nearInFile, nearInProject } from "./near.ts";
+import { describeMiss, nearInProject } from "./near.ts";
 import { SlicePage } from "./page.ts";
-import { type FileMatches, findInProject, openForSearch } from "./project.ts";
-import { showCandidates, showDefinitions, showRivals } from "./show.ts";
+import { chooseFile, type FileMatches, findInProject, openForSearch } from "./project.ts";
+import { showCandidates, showDeclarations, showDefinitions, showRivals } from "./show.ts";
 import { readLineRequest, searchTermsOf, splitAtCommas, splitOffFile } from "./spelling.ts";
 
 const MAX_SYMBOLS = 100;
@@ -150,15 +150,7 @@ class Slicer {
     const searched = await this.#open(file);
     const matches = findMatches(symbol, searched);
     if (matches.length > 0) return this.#addMatches(symbol, [{ searched, matches }]);
-    const near = nearInFile(symbol, searched.walked);
-    const unread = searched.unread.slice(0, 5).map(formatRange).join(", ");
-    throw new UserError(
-      `${symbol} not found in ${searched.source.name}. ` +
-        (unread ? `Lines ${unread} could not be parsed: slice them by range. ` : "") +
-        (near.length > 0
-          ? `Did you mean ${near.join(", ")}?`
-          : "Use code_skeleton to list its names, or leave path out to search the project."),
-    );
+    throw new UserError(describeMiss(symbol, searched));
   }
 
   async #addFromProject(symbol: string): Promise<void> {
@@ -179,17 +171,17 @@ class Slicer {
   }
 
   async #addMatches(symbol: string, found: readonly FileMatches[]): Promise<void> {
-    const [first] = found;
-    const chosen = first && found.length === 1 ? chooseMatches(symbol, first.matches) : [];
-    if (!first || chosen.length === 0) {
+    const inFile = chooseFile(found);
+    const chosen = inFile ? chooseMatches(symbol, inFile.matches) : [];
+    if (!inFile || chosen.length === 0) {
       showCandidates(this.page, symbol, found);
       return this.#addCallers(symbol, []);
     }
-    await this.#addDefinitions(first.searched, chosen);
-    showRivals(
-      this.page,
-      first.matches.filter((match) => !chosen.includes(match)),
-    );
+    await this.#addDefinitions(inFile.searched, chosen);
+    const rivals = inFile.matches.filter((match) => !chosen.includes(match));
+    const declaring = found.filter((each) => each !== inFile);
+    showRivals(this.page, rivals);
+    showDeclarations(this.page, declaring);
   }
 
   async #addDefinitions(searched: Searched, chosen: readonly Nested[]): Promise<void> {
