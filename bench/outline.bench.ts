@@ -1,0 +1,111 @@
+// Outlines against other parsers' definitions and two peers. THRESH_BENCH_MISSES=Go,Rust lists what those miss.
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { outlineText } from "../src/code/outline.ts";
+import { renderSkeleton } from "../src/code/skeleton.ts";
+import { countTokens, npmInstalled, percent, printTable, run, SCRATCH, timeSideBySide } from "./lib/harness.ts";
+import { SOURCES, sampleFiles } from "./lib/outline/sources.ts";
+
+const only = process.env.THRESH_BENCH_MISSES?.split(",");
+const env = { PATH: process.env.PATH, HOME: SCRATCH };
+const astGrep = () => path.join(npmInstalled("@ast-grep/cli@0.51.3"), ".bin", "ast-grep");
+const hasWord = (text, word) => new RegExp(`(?<!\\w)${word.replace(/\W/g, "\\$&")}(?!\\w)`).test(text);
+
+/** Judged on the rendered text. Ctags gives only the line of a name, which the entry's range must then hold. */
+function findMisses(rendered, truth) {
+  const entries = [...rendered.matchAll(/^ *(\d+)(?:-(\d+))? (.*?)(?: {2}# .*)?$/gm)];
+  return truth.filter(({ name, start, end, parameters }) =>
+    entries.every(([, first, last = first, text]) => {
+      const isPlaced = end ? +first === start && +last === end : first <= start && start <= last;
+      return !(isPlaced && [name, ...parameters].every((word) => hasWord(text, word)));
+    }),
+  );
+}
+
+/** A peer's entries have no ranges, so they only need a name and its parameters close together. */
+function countPresent(text, truth) {
+  const isNear = (at, parameters) =>
+    parameters.every((word) => hasWord(text.slice(at, at + 200 + 100 * parameters.length), word));
+  return truth.filter(({ name, parameters }) =>
+    [...text.matchAll(new RegExp(`(?<!\\w)${name.replace(/\W/g, "\\$&")}(?!\\w)`, "g"))].some(({ index }) =>
+      isNear(index, parameters),
+    ),
+  ).length;
+}
+
+function peerOutlines(files) {
+  const folder = path.join(SCRATCH, `pack-${performance.now()}`);
+  mkdirSync(folder);
+  const names = files.map((file, index) => `${index}${path.extname(file)}`);
+  for (const [index, name] of names.entries()) cpSync(files[index], path.join(folder, name));
+  const repomix = path.join(npmInstalled("repomix@1.18.1", "--ignore-scripts"), ".bin", "repomix");
+  const packed = JSON.parse(
+    run(repomix, ["--compress", "--style", "json", "--stdout", "--no-security-check"], { cwd: folder, env }),
+  );
+  return {
+    "ast-grep outline": names.map((name) => run(astGrep(), ["outline", name], { cwd: folder, env })),
+    "repomix --compress": names.map((name) => packed.files[name] ?? ""),
+  };
+}
+
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+const rows = [];
+const total = { raw: 0, shown: 0 };
+let large = "";
+for (const [language, pattern, folders, truthOf] of SOURCES.filter(([name]) => only?.includes(name) ?? true)) {
+  try {
+    const files = sampleFiles(folders(), pattern);
+    const texts = files.map((file) => readFileSync(file, "utf8"));
+    const outlines = [];
+    for (const [index, file] of files.entries()) outlines.push(await outlineText(texts[index], file));
+    const rendered = outlines.map((outline, index) =>
+      renderSkeleton(`${path.basename(files[index])} (100 lines)`, outline),
+    );
+    const truth = truthOf?.(files) ?? [];
+    const misses = truth.flatMap((each, index) =>
+      findMisses(rendered[index], each).map((miss) => `${files[index]}:${miss.start} ${miss.name}`),
+    );
+    const [raw, shown, count] = [sum(texts.map(countTokens)), sum(rendered.map(countTokens)), truth.flat().length];
+    total.raw += raw;
+    total.shown += shown;
+    if (only) console.log(misses.join("\n"));
+    const peers = count > 0 && !only ? peerOutlines(files) : {};
+    const peer = (name) =>
+      peers[name] &&
+      `${percent(sum(truth.map((each, index) => countPresent(peers[name][index], each))), count)} at ${percent(sum(peers[name].map(countTokens)), raw)}`;
+    rows.push({
+      language,
+      files: files.length,
+      "partial parses": outlines.filter((outline) => outline.unread.length > 0).length,
+      definitions: count || "-",
+      right: count ? percent(count - misses.length, count) : "-",
+      size: percent(shown, raw),
+      "ast-grep outline": peer("ast-grep outline") ?? "-",
+      "repomix --compress": peer("repomix --compress") ?? "-",
+    });
+    if (language === "Python")
+      large = texts.reduce((text, each) => (text.length < 100_000 ? `${text}\n${each}` : text));
+  } catch (error) {
+    console.log(`${language}: skipped (${error.message.split("\n")[0]})`);
+  }
+}
+printTable(rows);
+console.log(`All languages: ${percent(total.shown, total.raw)} of ${total.raw} raw tokens.\n`);
+
+if (large && !only) {
+  const file = path.join(SCRATCH, "large.py");
+  writeFileSync(file, large);
+  const times = await timeSideBySide({
+    thresh: async () => renderSkeleton("", await outlineText(readFileSync(file, "utf8"), file)),
+    peer: () => run(astGrep(), ["outline", file], { env }),
+  });
+  console.log(
+    `${Math.round(large.length / 1000)} KB of Python, warm: ${times.thresh.toFixed(0)} ms; ast-grep outline: ${times.peer.toFixed(0)} ms.`,
+  );
+  const megabytes = [];
+  for (let index = 1; index <= 2000; index++) {
+    await outlineText(large.slice(index, index + 15_000), file);
+    if (index % 500 === 0) megabytes.push(Math.round(process.memoryUsage.rss() / 2 ** 20));
+  }
+  console.log(`Resident MB after each 500 of 2,000 outlines: ${megabytes.join(", ")}.`);
+}
