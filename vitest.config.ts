@@ -11,6 +11,8 @@ const project = (name, include, exclude, timeoutMs) => ({
     setupFiles: ["test/support/setup.ts"],
     testTimeout: timeoutMs,
     hookTimeout: timeoutMs,
+    // Its files share one install of the add-on.
+    fileParallelism: name !== "embeddings",
   },
 });
 
