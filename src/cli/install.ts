@@ -1,6 +1,6 @@
 /** `thresh init`, `uninstall` and `doctor`. */
 import { Argument, type Command } from "commander";
-import { HOST_NAMES } from "../hosts/install/host-names.ts";
+import { HOST_NAMES } from "../system/host-names.ts";
 import { rootOption } from "./options.ts";
 
 function addSetupCommand(program: Command, name: "init" | "uninstall", description: string): Command {

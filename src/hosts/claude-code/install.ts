@@ -1,10 +1,11 @@
 /** Sets up Claude Code: the server, the PostToolUse hook, and rules for the command tools. It never allows a tool. */
 import { existsSync } from "node:fs";
 import path from "node:path";
+import { configFileFor } from "../../system/host-configs.ts";
 import { packagePath } from "../../system/package.ts";
 import { quoteWords } from "../../system/shell.ts";
-import { configFileFor } from "../install/config-file.ts";
-import { type Draft, stringsIn, valueAt } from "../install/draft.ts";
+import { stringsIn, valueAt } from "../../system/values.ts";
+import type { Draft } from "../install/draft.ts";
 import {
   COMMAND_TOOLS,
   type Installer,

@@ -1,7 +1,8 @@
 /** Sets up Claude Desktop, which has no project, no shell of its own, and may give a call up at 60 s. */
+
+import { configFileFor } from "../../system/host-configs.ts";
 import { isTooWideForRoot } from "../../system/workspace.ts";
 import { UsageError } from "../../text/user-error.ts";
-import { configFileFor } from "../install/config-file.ts";
 import { type Installer, mcpServers, SHORT_TIMEOUT_FLAGS, type Site, serveCommand } from "../install/installer.ts";
 
 const serverFile = (site: Site) => configFileFor("claude-desktop", site);

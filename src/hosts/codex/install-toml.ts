@@ -1,26 +1,13 @@
 /** Edits one table of a TOML text by its place in the syntax tree, leaving all other bytes alone. */
 import { isDeepStrictEqual } from "node:util";
-import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
+import { type AST, getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
+import { parseToml, parseTomlTree } from "../../system/toml.ts";
+import { valueAt } from "../../system/values.ts";
 import { UserError } from "../../text/user-error.ts";
-import { valueAt } from "../install/draft.ts";
-
-function parse(text: string, file: string): AST.TOMLProgram {
-  try {
-    return parseTOML(text);
-  } catch (error) {
-    if (!(error instanceof ParseError)) throw error;
-    const place = `${file}:${error.lineNumber}:${error.column + 1}`;
-    throw new UserError(`${place} is not valid TOML (${error.message}). Fix it and try again.`);
-  }
-}
-
-export function parseToml(text: string, file: string): unknown {
-  return getStaticTOMLValue(parse(text, file));
-}
 
 /** The `[table]` sections at and under `name`. */
 function sectionsUnder(text: string, file: string, name: string[]): AST.TOMLTable[] {
-  return parse(text, file)
+  return parseTomlTree(text, file)
     .body[0].body.filter((node) => node.type === "TOMLTable")
     .filter((table) => name.every((key, index) => table.resolvedKey[index] === key));
 }

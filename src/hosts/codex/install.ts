@@ -1,10 +1,12 @@
 /** Sets up Codex. Its servers run outside its sandbox and shell rules, so the command tools always ask, or are off. */
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { configFileFor, configFilesInForce } from "../install/config-file.ts";
-import { type Draft, stringsIn, valueAt } from "../install/draft.ts";
+import { configFileFor, configFilesInForce } from "../../system/host-configs.ts";
+import { parseToml } from "../../system/toml.ts";
+import { stringsIn, valueAt } from "../../system/values.ts";
+import type { Draft } from "../install/draft.ts";
 import { COMMAND_TOOLS, type Installer, SERVER_KEY, type Site, serveCommand } from "../install/installer.ts";
-import { parseToml, removeTable, setKeys } from "./install-toml.ts";
+import { removeTable, setKeys } from "./install-toml.ts";
 
 const TABLE = ["mcp_servers", SERVER_KEY];
 

@@ -1,8 +1,9 @@
 /** Sets up Cursor. It has no rule that makes it ask about one MCP tool, so shell rules turn the command tools off. */
 import path from "node:path";
+import { configFileFor } from "../../system/host-configs.ts";
+import { stringsIn } from "../../system/values.ts";
 import { splitLines } from "../../text/lines.ts";
-import { configFileFor } from "../install/config-file.ts";
-import { type Draft, stringsIn } from "../install/draft.ts";
+import type { Draft } from "../install/draft.ts";
 import { type Installer, mcpServers, SHORT_TIMEOUT_FLAGS, type Site, serveCommand } from "../install/installer.ts";
 import { isBlanket, patternsFor } from "../install/rules.ts";
 

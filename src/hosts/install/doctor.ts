@@ -7,13 +7,13 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { type HookedHost, lastBeat } from "../../store/heartbeat.ts";
 import { statePath, writeStateFile } from "../../store/state.ts";
 import { thisMachine } from "../../system/folders.ts";
+import { HOST_NAMES, type HostName } from "../../system/host-names.ts";
 import { VERSION } from "../../system/package.ts";
 import { loadSettings } from "../../system/settings.ts";
 import { isTooWideForRoot, realPathOf } from "../../system/workspace.ts";
 import { messageOf } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { Draft } from "./draft.ts";
-import { HOST_NAMES, type HostName } from "./host-names.ts";
 import { type Site, serveCommand } from "./installer.ts";
 import { carryOverRules, INSTALLERS } from "./setup.ts";
 

@@ -6,6 +6,7 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { writeFileSync } from "atomically";
 import type { JSONPath } from "jsonc-parser";
 import { parseJsonc } from "../../system/jsonc.ts";
+import { isRecord, valueAt } from "../../system/values.ts";
 import { decodeText } from "../../text/decode.ts";
 import { UserError } from "../../text/user-error.ts";
 import { removeValue, setValue } from "./jsonc-edit.ts";
@@ -15,19 +16,6 @@ export interface FileChange {
   action: "create" | "change" | "remove";
   /** What was done to it, for the user. */
   notes: string[];
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function valueAt(value: unknown, [key, ...rest]: JSONPath): unknown {
-  if (key === undefined) return value;
-  return typeof value === "object" && value !== null ? valueAt(Reflect.get(value, key), rest) : undefined;
-}
-
-export function stringsIn(value: unknown): string[] {
-  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
 
 /** Edits, which add only ASCII, see one character for each code unit. So all other bytes stay, valid or not. */

@@ -1,8 +1,9 @@
 /** What each host's installer provides, and the pieces that all of them share. */
 import type { HookedHost } from "../../store/heartbeat.ts";
-import type { Machine } from "../../system/folders.ts";
+import type { Site } from "../../system/host-configs.ts";
 import { packagePath } from "../../system/package.ts";
-import { type Draft, stringsIn } from "./draft.ts";
+import { stringsIn } from "../../system/values.ts";
+import type { Draft } from "./draft.ts";
 
 export const SERVER_KEY = "thresh";
 export const COMMAND_TOOLS = ["smart_exec", "test_compress"];
@@ -10,12 +11,7 @@ export const COMMAND_TOOLS = ["smart_exec", "test_compress"];
 /** Leaves time to answer with the output so far, before a host gives the call up at 60 s. */
 export const SHORT_TIMEOUT_FLAGS = ["--timeout", "55"];
 
-/** Where a setup lives: in one project, or in the user's own configuration. */
-export interface Site {
-  machine: Machine;
-  project: string;
-  isGlobal: boolean;
-}
+export type { Site };
 
 export interface Choices {
   search?: boolean;

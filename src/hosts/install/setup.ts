@@ -1,5 +1,6 @@
 /** `init` and `uninstall`: drafts a host's changes, writes them, and says what was done. */
 import { thisMachine } from "../../system/folders.ts";
+import type { HostName } from "../../system/host-names.ts";
 import { projectSettingsPath, userSettingsPath } from "../../system/settings.ts";
 import { isTooWideForRoot } from "../../system/workspace.ts";
 import { UsageError } from "../../text/user-error.ts";
@@ -9,7 +10,6 @@ import { codexInstaller } from "../codex/install.ts";
 import { cursorInstaller } from "../cursor/install.ts";
 import { openCodeInstaller } from "../opencode/install.ts";
 import { Draft } from "./draft.ts";
-import type { HostName } from "./host-names.ts";
 import type { Choices, Installer, Site } from "./installer.ts";
 
 export const INSTALLERS: Record<HostName, Installer> = {

@@ -1,6 +1,6 @@
 /** Reads OpenCode's permission rules, in the shapes of versions 1 and 2. The last matching rule wins. */
 import picomatch from "picomatch";
-import { isRecord, valueAt } from "../install/draft.ts";
+import { isRecord, valueAt } from "../../system/values.ts";
 import { isBlanket } from "../install/rules.ts";
 
 const EFFECTS = ["allow", "ask", "deny"] as const;

@@ -3,9 +3,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { JSONPath } from "jsonc-parser";
 import { parseDocument } from "yaml";
+import { configFileFor, configFilesAt, configFilesInForce } from "../../system/host-configs.ts";
 import { packagePath } from "../../system/package.ts";
-import { configFileFor, configFilesInForce } from "../install/config-file.ts";
-import { type Draft, isRecord, stringsIn, valueAt } from "../install/draft.ts";
+import { isRecord, stringsIn, valueAt } from "../../system/values.ts";
+import type { Draft } from "../install/draft.ts";
 import { COMMAND_TOOLS, type Installer, SERVER_KEY, type Site, serveCommand } from "../install/installer.ts";
 import {
   type Effect,
@@ -127,9 +128,10 @@ export const openCodeInstaller: Installer = {
   readDenies: (draft, site) =>
     [rulesAt(draft, site), ...agentRulesAt(draft, site).values()].flatMap((rules) => readDeniesIn(rules)),
   remove(draft, site) {
-    const file = serverFile(site);
-    removeRules(draft, file);
-    for (const entry of Object.values(ENTRY_PATHS)) draft.remove(file, entry, "server entry");
+    for (const file of configFilesAt("opencode", site)) {
+      removeRules(draft, file);
+      for (const entry of Object.values(ENTRY_PATHS)) draft.remove(file, entry, "server entry");
+    }
     draft.replace(guardFile(site), undefined, "the guard");
   },
   hook: {
