@@ -1,0 +1,59 @@
+/** Fills in the references that hosts allow in an entry: `${NAME:-default}`, `${env:NAME}`, `{env:NAME}`, `{file:PATH}`. */
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import { parseEnv } from "node:util";
+import { expandHome } from "../../system/folders.ts";
+import { decodeText } from "../../text/decode.ts";
+import { UserError } from "../../text/user-error.ts";
+import type { Endpoint } from "./entry.ts";
+import type { Secrets } from "./secrets.ts";
+
+export const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\{env:(\w+)\}|\{file:([^}]+)\}/g;
+
+export function mapValues(map: Record<string, string>, change: (value: string, key: string) => string) {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
+}
+
+function builtInValue(name: string): string | undefined {
+  if (name === "workspaceFolder") return process.cwd();
+  if (name === "workspaceFolderBasename") return path.basename(process.cwd());
+  if (name === "pathSeparator") return path.sep;
+  return name === "userHome" ? homedir() : undefined;
+}
+
+/** Files are found from the config's folder. Every value that comes out is made known to `secrets`. */
+export function expandEndpoint(endpoint: Endpoint, configFile: string, secrets: Secrets): Endpoint {
+  const readBeside = (name: string) => {
+    const file = path.resolve(path.dirname(configFile), expandHome(name));
+    if (existsSync(file)) return decodeText(readFileSync(file));
+    throw new UserError(`its entry refers to ${file}, which does not exist`);
+  };
+  const expand = (text: string, mayBeUnset = false) =>
+    text.replace(REFERENCE, (whole, name?: string, fallback?: string, openCodeName?: string, file?: string) => {
+      const variable = name ?? openCodeName;
+      const value = variable ? builtInValue(variable) || process.env[variable] : readBeside(String(file)).trim();
+      if (value) secrets.add(variable ?? "secret file", value);
+      if (value || fallback !== undefined || !name) return value || fallback || "";
+      if (value !== undefined) return value;
+      if (mayBeUnset) return whole;
+      throw new UserError(`its entry refers to the variable ${name}, which is not set`);
+    });
+  let expanded: Endpoint;
+  if (endpoint.kind === "stdio") {
+    const fromFile = endpoint.envFile ? parseEnv(readBeside(expand(endpoint.envFile))) : {};
+    const env = { ...(fromFile as Record<string, string>), ...mapValues(endpoint.env, (value) => expand(value)) };
+    expanded = {
+      kind: "stdio",
+      command: expandHome(expand(endpoint.command)),
+      // The server may fill in an argument itself, from the entry's env, as mcp-remote and `sh -c` do.
+      args: endpoint.args.map((word) => expand(word, true)),
+      env,
+      cwd: endpoint.cwd && path.resolve(expandHome(expand(endpoint.cwd))),
+    };
+  } else {
+    expanded = { ...endpoint, url: expand(endpoint.url), headers: mapValues(endpoint.headers, (each) => expand(each)) };
+  }
+  secrets.addFrom(expanded);
+  return expanded;
+}

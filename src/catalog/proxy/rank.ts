@@ -1,0 +1,94 @@
+/** Orders tools by how well they fit an intent: by words, and by meaning too where the embedding model is on. */
+import { Bm25Index, type Field } from "../../search/bm25.ts";
+import { type Embedder, similarity } from "../../search/embeddings/embedder.ts";
+import { fuseRankings } from "../../search/fuse.ts";
+import { termsOf, wordsOf } from "../../search/terms.ts";
+import { isRecord } from "../../system/values.ts";
+import { firstSentence } from "../definitions.ts";
+import type { CatalogTool } from "./catalog.ts";
+import { relatedTerms } from "./related-words.ts";
+
+const WEIGHTS = { name: 3, summary: 2, server: 1, description: 1, parameters: 0.5, relatedWord: 0.6 };
+const FUSION_DAMPING = 10;
+/** Below this cosine, a tool has nothing to do with the query. */
+const MIN_SIMILARITY = 0.15;
+
+/** The names, descriptions and choices of a schema's parameters. Shared `$defs` say little about one tool. */
+function parameterTexts(schema: unknown): string[] {
+  if (Array.isArray(schema)) return schema.flatMap(parameterTexts);
+  if (!isRecord(schema)) return typeof schema === "string" ? [schema] : [];
+  const properties = isRecord(schema.properties) ? Object.entries(schema.properties) : [];
+  return parameterTexts([properties, schema.description, schema.enum, schema.items, schema.anyOf, schema.oneOf]);
+}
+
+function fieldsOf({ server, definition }: CatalogTool): Field[] {
+  const { name, description = "", inputSchema } = definition;
+  const summary = firstSentence(description);
+  const title = definition.title ?? definition.annotations?.title ?? "";
+  return [
+    { terms: termsOf(name), weight: WEIGHTS.name },
+    { terms: termsOf(server), weight: WEIGHTS.server },
+    { terms: termsOf(summary), weight: WEIGHTS.summary - WEIGHTS.description },
+    { terms: termsOf(`${title} ${description}`), weight: WEIGHTS.description },
+    { terms: [...new Set(termsOf(parameterTexts(inputSchema).join(" ")))], weight: WEIGHTS.parameters },
+  ];
+}
+
+export function embeddingText({ server, definition: { name, description = "" } }: CatalogTool): string {
+  return `${wordsOf(`${server} ${name}`).join(" ")}: ${description}`;
+}
+
+/** Each text is embedded once, however often the catalog changes. */
+export class ToolVectors {
+  readonly #embedder: Embedder;
+  readonly #vectors = new Map<string, Promise<Float32Array>>();
+
+  constructor(embedder: Embedder) {
+    this.#embedder = embedder;
+  }
+
+  of(tools: readonly CatalogTool[]): Promise<Float32Array[]> {
+    const texts = tools.map(embeddingText);
+    const missing = [...new Set(texts)].filter((text) => !this.#vectors.has(text));
+    if (missing.length > 0) {
+      const batch = this.#embedder.embed(missing);
+      batch.catch(() => missing.map((text) => this.#vectors.delete(text)));
+      for (const [index, text] of missing.entries()) {
+        const vector = batch.then((vectors) => vectors[index] as Float32Array);
+        this.#vectors.set(text, vector);
+      }
+    }
+    return Promise.all(texts.map((text) => this.#vectors.get(text) as Promise<Float32Array>));
+  }
+
+  async rank(tools: readonly CatalogTool[], query: string): Promise<CatalogTool[]> {
+    const [vectors, wanted] = await Promise.all([this.of(tools), this.#embedder.embedQuery(query)]);
+    return tools
+      .map((tool, index) => ({ tool, score: similarity(wanted, vectors[index] as Float32Array) }))
+      .filter(({ score }) => score >= MIN_SIMILARITY)
+      .sort((first, second) => second.score - first.score)
+      .map(({ tool }) => tool);
+  }
+}
+
+const indexes = new WeakMap<readonly CatalogTool[], Bm25Index<CatalogTool>>();
+
+/** Each word of the query counts once for a tool: as itself, or for less as the related word that fits best. */
+export function rankByWords(tools: readonly CatalogTool[], query: string): CatalogTool[] {
+  const index = indexes.get(tools) ?? new Bm25Index(tools, fieldsOf);
+  indexes.set(tools, index);
+  const totals = new Map<CatalogTool, number>();
+  for (const term of new Set(termsOf(query))) {
+    const best = new Map<CatalogTool, number>();
+    for (const each of [term, ...relatedTerms(term)]) {
+      const weight = each === term ? 1 : WEIGHTS.relatedWord;
+      for (const { item, score } of index.search([each])) best.set(item, Math.max(best.get(item) ?? 0, weight * score));
+    }
+    for (const [tool, score] of best) totals.set(tool, (totals.get(tool) ?? 0) + score);
+  }
+  return [...totals].sort(([, first], [, second]) => second - first).map(([tool]) => tool);
+}
+
+export function fuse(byWords: readonly CatalogTool[], byMeaning: readonly CatalogTool[]): CatalogTool[] {
+  return fuseRankings([{ items: byMeaning }, { items: byWords }], FUSION_DAMPING).map(({ item }) => item);
+}

@@ -1,0 +1,88 @@
+/** `thresh proxy`: one MCP server in front of the user's others. The caller connects it to stdio. */
+import { realpathSync } from "node:fs";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
+import {
+  type CallToolRequest,
+  CallToolRequestSchema,
+  type CallToolResult,
+  ListToolsRequestSchema,
+  type Progress,
+  RootsListChangedNotificationSchema,
+  type ServerNotification,
+  type ServerRequest,
+} from "@modelcontextprotocol/sdk/types.js";
+import { keyOf } from "../../store/state.ts";
+import { VERSION } from "../../system/package.ts";
+import { loadSettings } from "../../system/settings.ts";
+import { describeError, UserError } from "../../text/user-error.ts";
+import { readProxyConfig } from "../config/config-file.ts";
+import type { ToolDefinition } from "../definitions.ts";
+import { callTool, failure, readCall } from "./call.ts";
+import { OWN_TOOLS } from "./catalog.ts";
+import { Finder } from "./finder.ts";
+import { Fleet } from "./fleet.ts";
+import { listingFor } from "./listing.ts";
+import { readSearchRequest } from "./search.ts";
+
+type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** A config that names the proxy on that same config would start processes without end. */
+function refuseLoop(file: string): void {
+  const key = keyOf(realpathSync(file));
+  const above = process.env.THRESH_PROXY_CHAIN ?? "";
+  if (above.includes(key)) throw new UserError(`${file} names the proxy itself as a server. Remove that entry.`);
+  process.env.THRESH_PROXY_CHAIN = `${above} ${key}`;
+}
+
+export async function createProxy(file: string): Promise<{ server: Server; stop(): Promise<void> }> {
+  const { mode, servers } = await readProxyConfig(file);
+  refuseLoop(file);
+  const settings = await loadSettings(process.cwd());
+  const fleet = new Fleet(servers, file);
+  const finder = new Finder(fleet, settings.search.embeddings);
+  const server = new Server({ name: "thresh-proxy", version: VERSION }, { capabilities: { tools: {} } });
+  let frozen: ToolDefinition[] | undefined;
+
+  // Servers are told of roots only if the host has them, which its first message says.
+  const start = () => fleet.start(server.getClientCapabilities()?.roots && (() => server.listRoots()));
+
+  async function answer({ name, arguments: args = {}, _meta }: CallToolRequest["params"], extra: Extra) {
+    const started = start();
+    if (name === "tool_search") {
+      const request = readSearchRequest(args);
+      await started;
+      return { content: [{ type: "text", text: await finder.search(request) }] } satisfies CallToolResult;
+    }
+    const { progressToken, ...meta } = _meta ?? {};
+    const onProgress = (progress: Progress) => {
+      if (progressToken === undefined) return;
+      const params = { ...progress, progressToken };
+      extra.sendNotification({ method: "notifications/progress", params }).catch(() => {});
+    };
+    const call = OWN_TOOLS.includes(name) ? readCall(name, args) : { name, args, mustBeReadOnly: false };
+    // A bare name can be looked up only once the servers have listed their tools.
+    if (!fleet.upstreams.some(({ entry }) => call.name.startsWith(`${entry.name}_`))) await started;
+    return callTool(fleet, { ...call, meta }, { signal: extra.signal, onProgress });
+  }
+
+  server.oninitialized = () => void start();
+  server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+    for (const upstream of fleet.upstreams) upstream.notifyRootsChanged();
+  });
+  server.setRequestHandler(ListToolsRequestSchema, async () => {
+    await start();
+    frozen ??= listingFor(mode, fleet.upstreams, fleet.tools);
+    return { tools: frozen };
+  });
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
+    answer(params, extra).catch((error) => failure(describeError(error))),
+  );
+  return {
+    server,
+    stop() {
+      finder.close();
+      return fleet.stop();
+    },
+  };
+}
