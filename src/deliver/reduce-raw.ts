@@ -16,5 +16,5 @@ function* decodeChunks(raw: RawOutput): Generator<string> {
 }
 
 export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {
-  return reduceOutput(decodeChunks(raw), context);
+  return reduceOutput(() => decodeChunks(raw), context);
 }

@@ -1,9 +1,14 @@
 /** The way in for all command output: tells data, test runs and logs apart and picks their reducer. */
 import stripAnsi from "strip-ansi";
-import { numberLines } from "../text/lines.ts";
-import type { Reduction } from "../text/reduction.ts";
+import { type Line, streamLines } from "../text/lines.ts";
+import { BODY_LIMIT, type Reduction } from "../text/reduction.ts";
+import { kindOfCommand } from "./command-kind.ts";
 import type { OutputContext } from "./context.ts";
-import { gateLines } from "./noise/gate.ts";
+import { cutData, holdEnds, keepAll, looksLikeData } from "./data.ts";
+import { foldGeneratedFiles } from "./diff/fold-generated.ts";
+import { gateBesideData, gateLines } from "./noise/gate.ts";
+import { sieveLines } from "./noise/sieve.ts";
+import { renderTerminal } from "./noise/terminal.ts";
 import { reduceTests } from "./tests/reduce-tests.ts";
 import type { TestRun } from "./tests/test-run.ts";
 
@@ -12,8 +17,40 @@ export interface ReducedOutput {
   run?: TestRun;
 }
 
-/** `chunks` are the decoded output in order, cut anywhere. They can be read only once and may total 256 MB. */
-export function reduceOutput(chunks: Iterable<string>, context: OutputContext): ReducedOutput {
-  const lines = numberLines(stripAnsi([...chunks].join("")).replaceAll("\r\n", "\n"));
-  return reduceTests(lines, context) ?? { reduction: gateLines(lines, context.maxTokens) };
+/** A larger patch is cut as any data is, with nothing folded. */
+const MAX_PATCH_LINES = 500_000;
+
+/** Gives the decoded output in order, cut anywhere, from its start each time. It may total 256 MB. */
+export type ReadOutput = () => Iterable<string>;
+
+function readPatch(read: ReadOutput): Line[] | undefined {
+  const lines: Line[] = [];
+  for (const text of streamLines(read())) {
+    if (lines.push({ number: lines.length + 1, text: stripAnsi(text) }) > MAX_PATCH_LINES) return undefined;
+  }
+  return lines;
+}
+
+export function reduceOutput(read: ReadOutput, context: OutputContext): ReducedOutput {
+  const kind = kindOfCommand(context.command);
+  const dataTokens = context.isBudgetExplicit ? context.maxTokens : Infinity;
+  const asData = () => cutData(keepAll(holdEnds(streamLines(read()))), dataTokens);
+  if (kind === "patch") {
+    const patch = readPatch(read);
+    return { reduction: patch ? cutData(foldGeneratedFiles(patch), dataTokens) : asData() };
+  }
+  if ((kind === "data" || kind === "filtered") && !context.expectsTests) return { reduction: asData() };
+
+  const lines = sieveLines(renderTerminal(streamLines(read())));
+  const tests = reduceTests(lines, context, kind === "mixed");
+  if (kind === "filtered") return { run: tests?.run, reduction: asData() };
+  if (tests) return tests;
+  if (kind === "mixed") return { reduction: gateBesideData(lines, Math.min(dataTokens, BODY_LIMIT.characters / 4)) };
+  // A failed command's output is not cut blindly, since its error could lie anywhere.
+  const isData = kind !== "log" && looksLikeData(lines);
+  const data = isData ? asData() : undefined;
+  if (data && (context.exitCode === 0 || data.every((span) => span.kind === "kept"))) return { reduction: data };
+  return {
+    reduction: gateLines(lines, context.maxTokens, { isLog: kind === "log", isStrict: context.isBudgetExplicit }),
+  };
 }

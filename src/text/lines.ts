@@ -4,6 +4,8 @@
 export interface Line {
   number: number;
   text: string;
+  /** How many lines of the same shape were set aside after this one, in an output too large to hold. */
+  repeats?: number;
 }
 
 export interface LineRange {
@@ -39,4 +41,20 @@ export function parseRange(text: string): LineRange | undefined {
 
 export function formatRange({ startLine, endLine }: LineRange): string {
   return startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
+}
+
+/** A longer line keeps only its ends, so that one endless line cannot fill the memory. */
+const MAX_HELD_CHARACTERS = 4 * 1024 * 1024;
+
+/** `splitLines` for a text that arrives in pieces. */
+export function* streamLines(chunks: Iterable<string>): Generator<string> {
+  let pending = "";
+  for (const chunk of chunks) {
+    const parts = chunk.split("\n");
+    parts[0] = pending + parts[0];
+    pending = parts.pop() ?? "";
+    if (pending.length > MAX_HELD_CHARACTERS) pending = `${pending.slice(0, 65_536)} … ${pending.slice(-65_536)}`;
+    yield* parts;
+  }
+  if (pending !== "") yield pending;
 }

@@ -1,0 +1,40 @@
+/** What a single line says about itself: that it reports an error, a warning, or routine work. */
+import { anyOf } from "../scan.ts";
+
+/** A line's nature shows in its ends, and a pattern's cost stays bounded. */
+function ends(text: string): string {
+  return text.length > 600 ? `${text.slice(0, 400)} ${text.slice(-200)}` : text;
+}
+
+const ERROR_WORDS =
+  /(?<![\w./\\=-])(?:errors?|err!|fatal|fail(?:s|ed|ing|ures?)?|panic(?:ked)?|exception|traceback|critical|abort(?:ed|ing)|segfault|segmentation fault|core dumped|denied|refused|timed out|killed|out of memory|not found|no such|cannot|can't|could not|couldn't|unable to|undefined reference|not ok|assertion|mismatch|conflict|rejected|deadlock)(?![\w/\\-]|\.\w)/i;
+const ERROR_SHAPES = anyOf(
+  /(?<![\w/])[A-Z]\w{0,60}(?:Error|Exception)\b(?![./]\w)|\bE(?:ACCES|NOENT|CONN[A-Z]+|ADDRINUSE|PERM|TIMEDOUT)\b/,
+  /[✗✘✖×❌]|^E: |^make.{0,8}: \*\*\*|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|\b(?:level|severity|status|result)=(?:err|fatal|fail|crit)/,
+  /HTTP\/[\d.]+" 5\d\d\b|^\s*[Ee]xpected\b.*\b(?:got|but|found|actual)\b/,
+);
+/** Mentions of errors that say there are none. */
+const NO_ERROR =
+  /\b(?:0|no|zero|without) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)"?[:=] ?(?:0|null|nil|none|false)\b/gi;
+const ROUTINE = /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b)/;
+const WARNING = /(?<![\w./-])(?:warn(?:ing)?s?|deprecated)\b(?![/-]|\.\w)|\wWarning\b|⚠/i;
+
+export const TIMESTAMP =
+  /\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?|(?:\d\d\/\w{3}\/\d{4}[: ])?\b\d\d:\d\d:\d\d(?:[.,]\d+)?/g;
+const LOG_LINE = anyOf(TIMESTAMP, /\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?|NOTICE)\b|\[(?:info|debug|warn)\]|\blevel=/);
+
+export function isErrorLine(line: string): boolean {
+  const text = ends(line);
+  if (!ERROR_WORDS.test(text) && !ERROR_SHAPES.test(text)) return false;
+  const claimed = text.replace(NO_ERROR, "");
+  return !ROUTINE.test(text) && (ERROR_WORDS.test(claimed) || ERROR_SHAPES.test(claimed));
+}
+
+export function isWarningLine(text: string): boolean {
+  return WARNING.test(ends(text));
+}
+
+/** It carries a time or a level, as the lines of a running service do. */
+export function isLogLine(text: string): boolean {
+  return LOG_LINE.test(text.slice(0, 120));
+}

@@ -1,0 +1,31 @@
+/** Measures spans against the three limits of a reply. */
+import { countLines } from "../text/lines.ts";
+import { MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
+import { estimateTokens } from "../text/tokens.ts";
+
+export interface Size {
+  tokens: number;
+  characters: number;
+  lines: number;
+}
+
+export const MARKER_SIZE: Size = { tokens: MARKER_TOKENS, characters: 80, lines: 1 };
+
+export function sizeOf(spans: readonly Span[]): Size {
+  const size = { tokens: 0, characters: 0, lines: 0 };
+  for (const span of spans) {
+    const text = span.kind === "kept" ? `${span.text.slice(0, MAX_LINE_CHARACTERS)}\n` : undefined;
+    size.tokens += text ? estimateTokens(text) : MARKER_SIZE.tokens;
+    size.characters += text ? text.length : MARKER_SIZE.characters;
+    size.lines += text ? countLines(text) : MARKER_SIZE.lines;
+  }
+  return size;
+}
+
+export function minus<T extends Size>(room: T, { tokens, characters, lines }: Size): T {
+  return { ...room, tokens: room.tokens - tokens, characters: room.characters - characters, lines: room.lines - lines };
+}
+
+export function isOverdrawn(room: Size): boolean {
+  return room.tokens < 0 || room.characters < 0 || room.lines < 0;
+}

@@ -1,0 +1,78 @@
+/** Shortens an error's message: unchanged diff lines go first, and the lines that hold the values go last. */
+import { dedent, indentOf, isBlank } from "../scan.ts";
+
+const CHANGED = /^\s*[-+](?![-+]{2})/;
+const DIFF_LEGEND =
+  /^\s*(?:[-+] (?:expected|received|actual|snapshot)\b[-+\s\d]*(?:expected|actual)?|Full diff:|@@ .* @@)$/i;
+const VALUE = /^\s*(?:expected|received|actual|left|right|got|want|but|error)\b|!=|Error\b|Exception\b/i;
+
+/** A gap shorter than this costs as much to mark as to show. */
+const MIN_GAP_LINES = 3;
+
+export function clip(text: string, maxCharacters: number): string {
+  if (text.length <= maxCharacters) return text;
+  const head = text.slice(0, Math.ceil(maxCharacters * 0.65)).replace(/[\ud800-\udbff]$/, "");
+  return `${head} … ${text.slice(-Math.floor(maxCharacters * 0.35)).replace(/^[\udc00-\udfff]/, "")}`;
+}
+
+/** Each change keeps its neighbours and the line that opens the structure around it. */
+function foldDiffContext(texts: readonly string[]): string[] {
+  const legend = texts.findIndex((text) => DIFF_LEGEND.test(text));
+  if (legend === -1) return [...texts];
+  const isChange = texts.map((text, index) => index >= legend && CHANGED.test(text) && !DIFF_LEGEND.test(text));
+  const isKept = texts.map(
+    (text, index) =>
+      index <= legend || !text.startsWith(" ") || CHANGED.test(text) || isChange[index - 1] || isChange[index + 1],
+  );
+  const openers: number[] = [];
+  for (const [index, text] of texts.entries()) {
+    const depth = indentOf(text.replace(/^(\s*)[-+]/, "$1 "));
+    while (openers.length > 0 && indentOf(texts[openers.at(-1) ?? 0] ?? "") >= depth) openers.pop();
+    if (isChange[index]) isKept[openers.at(-1) ?? index] = true;
+    else if (/[{[(>]$/.test(text)) openers.push(index);
+  }
+
+  const folded: string[] = [];
+  let gap: string[] = [];
+  const closeGap = () => {
+    folded.push(...(gap.length < MIN_GAP_LINES ? gap : ["  …"]));
+    gap = [];
+  };
+  for (const [index, text] of texts.entries()) {
+    if (!isKept[index]) {
+      gap.push(text);
+      continue;
+    }
+    closeGap();
+    folded.push(text);
+  }
+  closeGap();
+  return folded;
+}
+
+/** The message without what never helps: blank lines, shared indentation, far diff context. */
+export function tidyMessage(message: readonly string[]): string[] {
+  const texts = dedent(message.filter((text) => !isBlank(text)).map((text) => text.trimEnd()));
+  return foldDiffContext(texts).map((text, index) => (index === 0 ? text.trimStart() : text));
+}
+
+/** At most `maxLines` lines of a tidy message, in their order. The first line always stays. */
+export function selectMessage(message: readonly string[], maxLines: number): string[] {
+  if (message.length <= maxLines) return [...message];
+  // Removed and added lines take turns, so that a long removal cannot hide what replaced it.
+  const seen = { "-": 0, "+": 0, value: 0 };
+  const rankOf = (text: string, index: number): number => {
+    if (index === 0) return -1;
+    if (DIFF_LEGEND.test(text)) return maxLines / 4;
+    if (CHANGED.test(text)) return seen[text.trimStart().startsWith("-") ? "-" : "+"]++;
+    if (VALUE.test(text)) return seen.value++ / 2;
+    // A long message tends to open with its subject and close with its verdict.
+    return maxLines / 3 + Math.min(index, 2 * (message.length - index));
+  };
+  return message
+    .map((text, index) => ({ text, index, rank: rankOf(text, index) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, maxLines)
+    .sort((a, b) => a.index - b.index)
+    .map(({ text }) => text);
+}

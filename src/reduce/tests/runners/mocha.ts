@@ -1,0 +1,63 @@
+/** Mocha's spec, dot, list, min and progress reporters, which all close alike. */
+import type { Line } from "../../../text/lines.ts";
+import { anyOf, append, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
+import {
+  chainOf,
+  type Failure,
+  newFailure,
+  newReport,
+  type Report,
+  type Runner,
+  readCounts,
+  type Sighting,
+} from "../report.ts";
+import { readJavaScriptError } from "../traces/javascript.ts";
+
+const PASSING = /^ {2}\d+ passing \([\d.]+m?[smh]\)$/;
+const COUNT = /^ {2}\d+ (?:pending|failing)$/;
+const PASSED = /^ {2,}[✔✓√] \S/;
+const ENTRY = /^ {2}(\d+)\) (.*)$/;
+const CRASH = /^ Exception during run: /;
+
+const WORDS = { passing: "passed", failing: "failed", pending: "pending" };
+
+/** The title takes a line for each level, and its last ends with a colon. */
+function readFailure(block: readonly Line[]): Failure {
+  const titleEnd = Math.min(seek(block, 0, /:$/), 12, block.length - 1) + 1;
+  const levels = textsOf(block.slice(0, titleEnd)).map((text) => text.trim());
+  const name = levels.join(" › ").replace(/^\d+\) |:$/g, "");
+  return newFailure(name, block, chainOf(readJavaScriptError(textsOf(block.slice(titleEnd)))));
+}
+
+function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefined {
+  if (CRASH.test(textAt(lines, at))) {
+    return { ...newReport("mocha", at, at + 1), sawFailure: true, stoppedEarly: true, isSignOnly: true };
+  }
+  const summary = seek(lines, at, PASSING);
+  if (summary === lines.length && !/mocha/.test(command)) return undefined;
+  const countsEnd = seek(lines, summary + 1, (text) => !COUNT.test(text));
+  const counts = summary < lines.length ? readCounts(textsOf(lines.slice(summary, countsEnd)).join(), WORDS) : {};
+
+  let next = 1;
+  const listed = counts.failed ? lines.slice(countsEnd) : [];
+  const [, ...blocks] = splitAt(listed, (text) => Number(ENTRY.exec(text)?.[1]) === next && next++ > 0);
+  // The last failure ends with its stack. What follows unindented is another command's.
+  const last = blocks.at(-1) ?? [];
+  const outside = last.splice(seek(last, seek(last, 0, /^\s+at /), /^\S/));
+  const start = isAlone ? floor : reachBack(lines, Math.min(at, summary), floor, /^$|^ {2}|^[.!,․]+$/);
+  const report = newReport("mocha", start, blocks.length > 0 ? lines.length - outside.length : countsEnd);
+  Object.assign(report, { counts, hasSummary: summary < lines.length, failures: blocks.map(readFailure) });
+  report.stoppedEarly =
+    /\s(?:-b|--bail)\b/.test(command) || report.failures.some(({ name }) => name.includes('" hook'));
+
+  const progress = lines.slice(start, summary);
+  const unfinished = report.hasSummary ? [] : progress.filter(({ text }) => /^ {2,}\d+\) /.test(text));
+  report.sawFailure = unfinished.length > 0;
+  append(report.stray, [
+    ...unfinished,
+    ...progress.filter(({ text }) => /^ ?\S/.test(text) && !/^[.!,․]+$/.test(text)),
+  ]);
+  return report;
+}
+
+export const mocha: Runner = { signature: anyOf(PASSING, PASSED, CRASH), read };
