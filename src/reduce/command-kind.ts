@@ -73,13 +73,14 @@ function partsOfCommand(command: Node, depth: number): CommandKind[] {
   const verb = args.find((word) => !word.startsWith("-")) ?? "";
   let part: Part = "unknown";
   if (name === undefined || QUIET.has(program)) part = "quiet";
-  else if (DATA.has(program)) part = isSilenced ? "quiet" : "data";
+  else if (DATA.has(program)) part = "data";
   else if (args.includes("--help") || args.includes("--collect-only") || args.includes("json.tool")) part = "data";
   else if (program === "git") part = gitPart(args);
   else if (PACKAGE_TOOLS.has(program) && (DATA_VERBS.has(verb) || `${program} ${verb}` === "kubectl get"))
     part = "data";
   else if (LOG.has(program) || (PACKAGE_TOOLS.has(program) && LOG_VERBS.has(verb))) part = "log";
-  return part === "quiet" ? [] : [part];
+  const isQuiet = isSilenced && (part === "data" || part === "patch");
+  return part === "quiet" || isQuiet ? [] : [part];
 }
 
 function partsOf(node: Node, depth: number): CommandKind[] {

@@ -39,7 +39,7 @@ export function looksLikeData(lines: readonly Line[]): boolean {
   if (JSON_OPENING.test(opening[0] ?? "")) return lines.length < 50 || share((text) => JSON_LOG.test(text)) < 0.8;
   if (DOCUMENT_OPENING.test(opening.join("\n"))) return true;
   if (share((text) => /^\s*\d+:\d+ +(?:error|warning) |\d%\s*[|[]/.test(text)) > 0.3) return false;
-  const isDelimited = (text: string) => /\t|^\S*,\S*,\S*$|^[|│]/.test(text);
+  const isDelimited = (text: string) => /\t|^[^,]*,\S[^,]*,\S|^[|│]/.test(text);
   if (share((text) => isLogLine(text) && !isDelimited(text)) > 0.3) return false;
   return isTable(texts) || share((text) => SEARCH_HIT.test(text)) > 0.8 || share((text) => SOURCE.test(text)) > 0.3;
 }

@@ -1,7 +1,7 @@
 /** The way in for all command output: tells data, test runs and logs apart and picks their reducer. */
 import stripAnsi from "strip-ansi";
 import { type Line, streamLines } from "../text/lines.ts";
-import { BODY_LIMIT, type Reduction } from "../text/reduction.ts";
+import type { Reduction } from "../text/reduction.ts";
 import { kindOfCommand } from "./command-kind.ts";
 import type { OutputContext } from "./context.ts";
 import { cutData, holdEnds, keepAll, looksLikeData } from "./data.ts";
@@ -37,7 +37,7 @@ export function reduceOutput(read: ReadOutput, context: OutputContext): ReducedO
   const asData = () => cutData(keepAll(holdEnds(streamLines(read()))), dataTokens);
   if (kind === "patch") {
     const patch = readPatch(read);
-    return { reduction: patch ? cutData(foldGeneratedFiles(patch), dataTokens) : asData() };
+    return { reduction: patch ? cutData(foldGeneratedFiles(patch, context.command ?? ""), dataTokens) : asData() };
   }
   if ((kind === "data" || kind === "filtered") && !context.expectsTests) return { reduction: asData() };
 
@@ -45,7 +45,7 @@ export function reduceOutput(read: ReadOutput, context: OutputContext): ReducedO
   const tests = reduceTests(lines, context, kind === "mixed");
   if (kind === "filtered") return { run: tests?.run, reduction: asData() };
   if (tests) return tests;
-  if (kind === "mixed") return { reduction: gateBesideData(lines, Math.min(dataTokens, BODY_LIMIT.characters / 4)) };
+  if (kind === "mixed") return { reduction: gateBesideData(lines, dataTokens) };
   // A failed command's output is not cut blindly, since its error could lie anywhere.
   const isData = kind !== "log" && looksLikeData(lines);
   const data = isData ? asData() : undefined;

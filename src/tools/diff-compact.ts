@@ -1,4 +1,4 @@
-import { UserError } from "../text/user-error.ts";
+/** `diff_compact`: changed lines without context or metadata. */
 import { defineTool } from "./tool.ts";
 
 export const diffCompact = defineTool({
@@ -14,7 +14,5 @@ export const diffCompact = defineTool({
     max_tokens: { kind: "integer" },
   },
   cli: { usage: "diff [path]", positional: ["path"] },
-  async run() {
-    throw new UserError("diff_compact is not built yet.");
-  },
+  run: async (call, context) => (await import("./diff/show-diff.ts")).showDiff(call, context),
 });

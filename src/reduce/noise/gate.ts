@@ -22,6 +22,8 @@ const MIN_FOLDED = 6;
 const MIN_MARKED_NOISE = 3;
 const HEAD_ENTRIES = 5;
 const TAIL_ENTRIES = 12;
+/** About what a reply can hold. */
+const REPLY_TOKENS = 10_000;
 
 const sizeOfWording = (wording: Wording) => sizeOf([...wording.values()].flat());
 
@@ -162,5 +164,7 @@ export function gateBesideData(lines: readonly Line[], maxTokens: number): Span[
     append(spans, run.length >= MIN_FOLDED ? [omit(run, noiseRuleFor(run[0]?.text ?? "")?.name)] : keepAll(run));
     end = at + run.length;
   }
-  return cutData(spans, maxTokens).length === spans.length ? spans : gateLines(lines, maxTokens);
+  return cutData(spans, maxTokens).length === spans.length
+    ? spans
+    : gateLines(lines, Math.min(maxTokens, REPLY_TOKENS));
 }

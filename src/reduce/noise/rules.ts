@@ -85,7 +85,7 @@ export const NOISE_RULES: readonly NoiseRule[] = [
   rule(
     "curl",
     /^ {2}% Total {4}% Received|^ +Dload +Upload +Total/,
-    /^ *\d+ +[\d.]+[kMG]? +\d+ +[\d.]+[kMG]? +\d+ +[\d.]+[kMG]? +[\d.]+[kMG]? +[\d.]+[kMG]?(?: +[\d:-]{5,8}){0,3} +[\d.]+[kMG]? *$/,
+    /^ *\d+ +[\d.]+[kMG]? +\d+ +[\d.]+[kMG]? +\d+ +[\d.]+[kMG]? +[\d.]+[kMG]? +[\d.]+[kMG]?(?:(?: +[\d-]+:[\d:-]{2,5}){1,3} +| {9,})[\d.]+[kMG]? *$/,
   ),
   rule("wget", /^ *\d+[KM](?: [.,]{1,10})+ +(?:\d+% +)?[\d.]+[KMG]?[ =][\d.hms]*$/, /^\S.{0,30} +\d+%\[[=> ]+\] /),
   rule(

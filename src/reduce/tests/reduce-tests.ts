@@ -111,7 +111,7 @@ function reduceRuns(
   const gateOutside = (some: readonly Line[], tokens: number) => {
     if (!some.some((line) => !isBlank(line.text))) return [];
     const kept = some.slice(some.findIndex((line) => !isBlank(line.text)));
-    if (holdsData && !context.isBudgetExplicit) return gateBesideData(kept, BODY_LIMIT.characters / 10);
+    if (holdsData && !context.isBudgetExplicit) return gateBesideData(kept, Infinity);
     return gateLines(kept, Math.ceil(tokens)).filter((span) => span.text !== "");
   };
   const { before, after } = outsideLines(reports, lines, invocation);

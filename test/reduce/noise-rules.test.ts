@@ -1,0 +1,73 @@
+// Each noise rule, with lines that it must drop and look-alikes that no rule may.
+import { expect, test } from "vitest";
+import { NOISE_RULES, noiseRuleFor } from "../../src/reduce/noise/rules.ts";
+
+const CASES = {
+  progress: [
+    [
+      "epoch 2:  45%|████▌     | 45/100 [00:01<00:01, 44.1it/s]",
+      "   ━━━━━━━━━━━━━━━━━━━━ 1.2/1.2 MB 9.1 MB/s eta 0:00:00",
+      "[=====>    ] 50%",
+      "⠋ building",
+    ],
+    [
+      "coverage: 100%",
+      " 45%|████▌     | 45/100 [00:01<00:01, 44.1it/s]disk is full",
+      "⠋ error: no route",
+      "# ===== 5% rule",
+    ],
+  ],
+  npm: [
+    ["npm notice New major version of npm available!", "npm error"],
+    ["npm error code E404", "added 3 packages in 1s", "2 high severity vulnerabilities"],
+  ],
+  deprecations: [["npm warn deprecated glob@7.2.3: no longer supported"], ["npm warn EBADENGINE Unsupported engine {"]],
+  pnpm: [
+    ["Progress: resolved 12, reused 3, downloaded 9, added 0"],
+    [" ERR_PNPM_FETCH_404  GET failed", "+ express 4.18.2"],
+  ],
+  yarn: [
+    ["[2/4] Fetching packages..."],
+    ["[2/4] migrating table users", "➤ YN0035: left-pad@npm:9: Package not found"],
+  ],
+  pip: [
+    ["Collecting flask>=3 (from -r requirements.txt (line 1))", "  Downloading flask-3.1.0-py3-none-any.whl (102 kB)"],
+    [
+      "Collecting data for March",
+      "Successfully installed flask-3.1.0",
+      "  Building wheel for lxml (setup.py): finished with status 'error'",
+    ],
+  ],
+  uv: [["Downloading numpy (16.1MiB)"], ["Installed 8 packages in 28ms", "  × No solution found"]],
+  cargo: [["   Compiling quick-error v2.0.1"], ["    Finished `dev` profile", "   Compiling the report took 3 s"]],
+  go: [
+    ["go: downloading github.com/google/uuid v1.6.0"],
+    ["go: example.com/x@v1.0.0: 404 Not Found", "go: added github.com/google/uuid v1.6.0"],
+  ],
+  apt: [
+    ["Setting up zsh (5.9-4) ...", "Get:1 http://deb.example.com bookworm InRelease"],
+    ["Setting up the database", "Err:1 http://deb.example.com bookworm"],
+  ],
+  conda: [["Linking zstd-1.5.7-hb78ec9c_7"], ["Linking CXX executable shop", "Solving environment: failed"]],
+  maven: [
+    ["[INFO] Downloading from central: https://repo.example.com/a.pom", "[INFO] "],
+    ["[INFO] BUILD FAILURE", "[ERROR] Failed to execute goal"],
+  ],
+  git: [
+    ["Receiving objects: 100% (12/12), done."],
+    ["remote: Permission denied", " * [new branch]      main -> origin/main"],
+  ],
+  curl: [
+    ["100 12.0M  100 12.0M    0     0  1769k      0  0:00:06  0:00:06 --:--:-- 1769k"],
+    ["curl: (7) Failed to connect", "1 2 3 4 5 6 7 8 9"],
+  ],
+  wget: [["    50K .......... .......... .......... .......... ..........  2% 4.1M 1s"], ["Saving to: ‘blob’"]],
+  docker: [["a1b2c3d4e5f6: Pull complete"], ["Status: Downloaded newer image for node:20"]],
+  make: [["make[1]: Entering directory '/home/dev/shop'"], ["make[1]: *** [all] Error 2"]],
+};
+
+test.for(NOISE_RULES)("$name", ({ name }) => {
+  const [dropped, kept] = CASES[name];
+  for (const text of dropped) expect(noiseRuleFor(text)?.name, text).toBe(name);
+  for (const text of kept) expect(noiseRuleFor(text)?.name, text).toBeUndefined();
+});
