@@ -1,6 +1,7 @@
-// Outlines against other parsers' definitions and two peers. THRESH_BENCH_MISSES=Go,Rust lists what those miss.
+// Outlines against other parsers' definitions and two peers. THRESH_BENCH_MISSES=Go,Rust (or all) lists misses instead.
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { qualifiedName, walkDefinitions } from "../src/code/definitions.ts";
 import { outlineText } from "../src/code/outline.ts";
 import { renderSkeleton } from "../src/code/skeleton.ts";
 import { countTokens, npmInstalled, percent, printTable, run, SCRATCH, timeSideBySide } from "./lib/harness.ts";
@@ -11,12 +12,12 @@ const env = { PATH: process.env.PATH, HOME: SCRATCH };
 const astGrep = () => path.join(npmInstalled("@ast-grep/cli@0.51.3"), ".bin", "ast-grep");
 const hasWord = (text, word) => new RegExp(`(?<!\\w)${word.replace(/\W/g, "\\$&")}(?!\\w)`).test(text);
 
-/** Judged on the rendered text. Ctags gives only the line of a name, which the entry's range must then hold. */
+/** Judged on the rendered text. Where the truth is only the line of a name, the entry's range must hold it. */
 function findMisses(rendered, truth) {
   const entries = [...rendered.matchAll(/^ *(\d+)(?:-(\d+))? (.*?)(?: {2}# .*)?$/gm)];
-  return truth.filter(({ name, start, end, parameters }) =>
+  return truth.filter(({ name, start, line, end, parameters }) =>
     entries.every(([, first, last = first, text]) => {
-      const isPlaced = end ? +first === start && +last === end : first <= start && start <= last;
+      const isPlaced = (start ? +first === start : first <= line && line <= last) && (!end || +last === end);
       return !(isPlaced && [name, ...parameters].every((word) => hasWord(text, word)));
     }),
   );
@@ -48,11 +49,45 @@ function peerOutlines(files) {
   };
 }
 
+/** Two slips in the function nearest the middle of a file: its last line is lost, or a call in it is left open. */
+async function breakFile(file, text, outline) {
+  const all = walkDefinitions(outline.definitions);
+  const long = all.filter(({ definition: each }) => each.kind === "function" && each.endLine - each.startLine > 5);
+  const broken = long[Math.floor(long.length / 2)];
+  const counts = { others: 0, kept: 0, silent: 0 };
+  if (!broken || outline.unread.length > 0) return counts;
+  const { startLine, endLine } = broken.definition;
+  const lines = text.split("\n");
+  const isApart = ({ definition }) => definition.endLine < startLine || definition.startLine > endLine;
+  const keyOf = (nested) => `${qualifiedName(nested)} ${nested.definition.startLine}-${nested.definition.endLine}`;
+  for (const [line, slip] of [
+    [endLine, ""],
+    [endLine - 1, lines[endLine - 2].replace(/\S.*|$/, "  half(written, ")],
+  ]) {
+    const after = await outlineText(lines.with(line - 1, slip).join("\n"), file);
+    const keys = new Set(walkDefinitions(after.definitions).map(keyOf));
+    const lost = all.filter((each) => isApart(each) && !keys.has(keyOf(each)));
+    counts.others += all.filter(isApart).length;
+    counts.kept += all.filter(isApart).length - lost.length;
+    const names = new Set(walkDefinitions(after.definitions).map(({ definition }) => definition.name));
+    const isNamed = ({ definition: { name, startLine: first, endLine: last } }) =>
+      names.has(name) || after.unread.some((range) => range.startLine <= last && first <= range.endLine);
+    counts.silent += lost.filter((each) => !isNamed(each)).length;
+    if (only && lost.length > 0)
+      console.log(
+        `slip: ${file}:${line} loses ${lost.length}, ${lost.filter((each) => !isNamed(each)).length} silently`,
+      );
+  }
+  return counts;
+}
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const rows = [];
 const total = { raw: 0, shown: 0 };
 let large = "";
-for (const [language, pattern, folders, truthOf] of SOURCES.filter(([name]) => only?.includes(name) ?? true)) {
+for (const [language, pattern, folders, truthOf] of SOURCES.filter(
+  ([name]) => !only || only.includes(name) || only.includes("all"),
+)) {
   try {
     const files = sampleFiles(folders(), pattern);
     const texts = files.map((file) => readFileSync(file, "utf8"));
@@ -63,12 +98,15 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(([name]) => o
     );
     const truth = truthOf?.(files) ?? [];
     const misses = truth.flatMap((each, index) =>
-      findMisses(rendered[index], each).map((miss) => `${files[index]}:${miss.start} ${miss.name}`),
+      findMisses(rendered[index], each).map((miss) => `${files[index]}:${miss.start ?? miss.line} ${miss.name}`),
     );
     const [raw, shown, count] = [sum(texts.map(countTokens)), sum(rendered.map(countTokens)), truth.flat().length];
     total.raw += raw;
     total.shown += shown;
     if (only) console.log(misses.join("\n"));
+    const slips = [];
+    for (const [index, file] of files.entries()) slips.push(await breakFile(file, texts[index], outlines[index]));
+    const [others, kept, silent] = ["others", "kept", "silent"].map((key) => sum(slips.map((each) => each[key])));
     const peers = count > 0 && !only ? peerOutlines(files) : {};
     const peer = (name) =>
       peers[name] &&
@@ -80,6 +118,8 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(([name]) => o
       definitions: count || "-",
       right: count ? percent(count - misses.length, count) : "-",
       size: percent(shown, raw),
+      "kept after a slip": others ? percent(kept, others) : "-",
+      "lost silently": silent,
       "ast-grep outline": peer("ast-grep outline") ?? "-",
       "repomix --compress": peer("repomix --compress") ?? "-",
     });

@@ -1,9 +1,5 @@
-(comment) @comment
-(preproc_include path: (_) @import)
+; Comments, includes and macros are read before the parse, by the manifest's `preprocessor`.
 (compound_statement) @scope
-
-(preproc_def) @value
-(preproc_function_def parameters: (_) @head) @function
 
 (type_definition
   type: [(struct_specifier body: (_) @body) (union_specifier body: (_) @body) (enum_specifier body: (_) @body)]

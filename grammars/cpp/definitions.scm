@@ -5,3 +5,4 @@
 ((operator_cast) @function (#set! name "operator"))
 (field_declaration declarator: (reference_declarator (field_identifier) @name)) @value
 (declaration declarator: [(qualified_identifier) @name (init_declarator declarator: (qualified_identifier) @name value: (_) @initial)]) @value
+((field_declaration_list (access_specifier) @name @value) (#set! role "label"))

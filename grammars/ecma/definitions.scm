@@ -38,14 +38,16 @@
 (export_statement value: [(class name: (_) @name) @class (function_expression name: (_) @name) @function])
 ((export_statement value: (class !name) @class) (#set! name "default"))
 ((export_statement value: [(arrow_function) (function_expression !name) (generator_function)] @function) (#set! name "default"))
+((export_statement value: (object) @_names) @value (#not-match? @_names "[(\"'`]") (#set! name "default") (#set! role "exports"))
 ((export_statement value: [(object) (identifier) (call_expression) (new_expression) (array) (member_expression)]) @value (#set! name "default"))
-((export_statement (export_clause)) @value (#set! name "export"))
+((export_statement (export_clause)) @value (#set! name "export") (#set! role "exports"))
 ((export_statement source: (_)) @value (#set! name "export"))
 
 (variable_declarator name: (identifier) value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
 (variable_declarator name: (identifier) value: (parenthesized_expression [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)])) @function
 ; Wrapped once, as in `memo((props) => ...)`.
 (variable_declarator name: (identifier) value: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]))) @function
+(variable_declarator name: (identifier) value: (assignment_expression right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @function
 (variable_declarator name: (identifier) value: (class body: (_) @body)) @class
 ((variable_declarator name: (identifier) value: (_) @_value) @value (#not-match? @_value "^require\\("))
 (variable_declarator name: (identifier) !value) @value
@@ -55,5 +57,12 @@
 (pair key: (_) @name value: (class body: (_) @body)) @class
 (assignment_expression left: [(member_expression) (identifier)] @name right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
 (assignment_expression left: [(member_expression) (identifier)] @name right: (class body: (_) @body)) @class
+; An exported object is one entry when it only lists names. Otherwise each of its keys is one.
+((assignment_expression left: (_) @name right: (object) @_names) @value
+  (#eq? @name "module.exports") (#not-match? @_names "[(\"'`]") (#set! role "exports"))
+((assignment_expression left: (_) @_target right: (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value) @_object)
+  (#eq? @_target "module.exports") (#match? @_object "[(\"'`]"))
+((export_statement value: (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value) @_object)
+  (#match? @_object "[(\"'`]"))
 ((assignment_expression left: (member_expression) @name right: (_) @initial) @value
   (#match? @name "^(module\\.)?exports\\b|\\.prototype\\b"))

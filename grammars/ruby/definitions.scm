@@ -15,3 +15,5 @@
 
 ((call method: (_) @_case arguments: (argument_list . [(string) (constant) (scope_resolution)] @name) block: (_) @body) @test
   (#match? @_case "^(describe|context|it|specify|test|feature|scenario|shared_examples\\w*)$"))
+((body_statement (identifier) @name @value) (#any-of? @name "private" "protected" "public" "module_function") (#set! role "label"))
+((call !receiver method: (identifier) @name arguments: (argument_list . [(constant) (scope_resolution)])) @value (#any-of? @name "include" "extend" "prepend"))

@@ -9,3 +9,5 @@
 (variable_declaration . (identifier) @name "=" @initial) @value
 (container_field) @value
 (test_declaration . [(string) (identifier)] @name (block) @body) @test
+; A generic type is a function that returns it.
+((function_declaration type: (_) @_type body: (block) @open) (#eq? @_type "type"))

@@ -29,9 +29,18 @@ function entriesOf(definitions: readonly Definition[], detail: Detail, level: nu
   });
 }
 
+/** Names from one package share it: `java.util.{List, Map}`. */
 function describeImports(imports: readonly string[]): string {
   const more = imports.length > MAX_IMPORTS ? ` and ${imports.length - MAX_IMPORTS} more` : "";
-  return `imports ${imports.slice(0, MAX_IMPORTS).join(", ")}${more}`;
+  const packages = new Map<string, string[]>();
+  for (const name of imports.slice(0, MAX_IMPORTS)) {
+    const prefix = /^\w[\w.:\\]*(?:\.|::|\\)(?=[A-Z]\w*$)/.exec(name)?.[0] ?? name;
+    packages.set(prefix, [...(packages.get(prefix) ?? []), name.slice(prefix.length)]);
+  }
+  const groups = [...packages].map(
+    ([prefix, names]) => prefix + (names.length > 1 ? `{${names.join(", ")}}` : names[0]),
+  );
+  return `imports ${groups.join(", ")}${more}`;
 }
 
 function describeUnread({ unread }: FileOutline): string {

@@ -1,4 +1,4 @@
-// Prints each file's functions and types, by Go's own parser. The file names come on stdin.
+// Prints each file's functions, types, fields and values, by Go's own parser. The file names come on stdin.
 package main
 
 import (
@@ -36,6 +36,17 @@ func main() {
 				return false
 			case *ast.TypeSpec:
 				add(node.Name.Name, node, []string{})
+				if fields, ok := node.Type.(*ast.StructType); ok {
+					for _, field := range fields.Fields.List {
+						for _, name := range field.Names {
+							add(name.Name, field, []string{})
+						}
+					}
+				}
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					add(name.Name, node, []string{})
+				}
 			case *ast.FuncLit:
 				return false
 			}

@@ -18,6 +18,8 @@ export interface Found extends Extent {
   body?: Extent;
   /** A value that is shown when short. */
   initial?: Extent;
+  /** `exports` is a list of names, never cut. A `label`, such as `private:`, governs the siblings after it. */
+  role?: "exports" | "label";
 }
 
 export interface Captured {
@@ -45,6 +47,12 @@ const LISTS = {
 
 export function emptyCapture(): Captured {
   return { found: [], scopes: [], opens: [], comments: [], decorators: [], docstrings: [], imports: [], errors: [] };
+}
+
+export function joinCaptures(parts: readonly Captured[]): Captured {
+  const keys = Object.keys(emptyCapture()) as (keyof Captured)[];
+  const lists = keys.map((key) => [key, parts.flatMap((part): Extent[] => part[key])]);
+  return Object.fromEntries(lists);
 }
 
 /** The node, then each wrapper around it alone: `export`, `template <...>`, the `const` of one declarator. */
@@ -108,6 +116,7 @@ export function capture(
     if (head) found.body = { start: extentOf(head).end, end };
     else if (body) found.body = extentOf(body);
     if (initial) found.initial = extentOf(initial);
+    found.role = setProperties?.role as Found["role"];
     if (chain.length === 1) found.lead = setProperties?.lead ?? undefined;
     found.end = Math.max(end, found.body?.end ?? 0);
     captured.found.push(found);

@@ -1,13 +1,14 @@
 /** Words a nested definition for the symbol model: its name and owner, range, signature and doc line. */
 import type { Definition } from "../model.ts";
-import type { Found } from "./capture.ts";
+import type { Extent, Found } from "./capture.ts";
 import type { Manifest } from "./languages.ts";
 import type { Nest } from "./nest.ts";
 import { clip, type SourceText } from "./source-text.ts";
 
 const MAX_VALUE_CHARACTERS = 60;
 /** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
-const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 200, type: 400, test: 200 };
+const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 400, type: 400, test: 200 };
+const MAX_EXPORTS_CHARACTERS = 4000;
 
 const unquote = (text: string) => text.replace(/^(["'`])(.*)\1$/s, "$2");
 
@@ -25,23 +26,37 @@ function namesOf({ kind, name, owner }: Found, { ownerNoise }: Manifest): Pick<D
   return { name: operator ?? (last || name), owner: owners.join(".") || undefined };
 }
 
-function signatureOf({ found, children }: Nest, start: number, source: SourceText) {
-  const { kind, end, initial, lead } = found;
-  const body = found.body ?? (children.length > 0 ? initial : undefined);
-  const headEnd = body?.start ?? (kind === "value" ? initial?.start : undefined);
-  const limit = MAX_CHARACTERS[kind] ?? Number.POSITIVE_INFINITY;
+/** A value with members is shown up to the bracket that holds them: `const routes = router({`. */
+function bodyOfValue({ found: { initial }, children: [first] }: Nest, source: SourceText): Extent | undefined {
+  if (!initial || !first) return undefined;
+  const opening = source.text.slice(initial.start, Math.min(first.found.start, initial.start + MAX_VALUE_CHARACTERS));
+  return { start: initial.start + Math.max(0, opening.search(/[{\n]/)), end: initial.end };
+}
+
+function signatureOf(nest: Nest, { start, end }: Extent, source: SourceText) {
+  const { found, children } = nest;
+  const { kind, initial, lead, role } = found;
+  const body = found.body ?? bodyOfValue(nest, source);
+  const headEnd = body?.start ?? (kind === "value" && !role ? initial?.start : undefined);
+  const limit = role
+    ? MAX_EXPORTS_CHARACTERS
+    : ((body && kind === "type" ? undefined : MAX_CHARACTERS[kind]) ?? Number.POSITIVE_INFINITY);
   const flatten = (from: number, to: number, max: number) =>
     clip(source.flatten(from, Math.min(to, from + max * 20)), max);
   const head = (lead ? `${lead} ` : "") + flatten(start, headEnd ?? end, limit);
   if (!body) {
-    const value = headEnd === undefined ? "" : ` ${flatten(headEnd, end, MAX_VALUE_CHARACTERS)}`;
-    return { signature: (head + value).replace(/[;,]$/, ""), hasBody: false };
+    const gap = headEnd !== undefined && /\s/.test(source.text.slice(headEnd - 1, headEnd + 1)) ? " " : "";
+    const value = headEnd === undefined ? "" : gap + flatten(headEnd, end, MAX_VALUE_CHARACTERS);
+    return { signature: (head + value).replace(/ ?[;,]?$/, ""), hasBody: false };
   }
   // C names a type after its body: `typedef struct { ... } Point`.
-  const tail = kind === "type" ? flatten(body.end, end, limit).replace(/;$/, "") : "";
-  const signature = head.replace(/ ?[:={;,]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
-  const isLeftOut = kind === "function" || kind === "value" || children.length === 0;
-  return { signature, hasBody: isLeftOut && source.text.slice(body.start, body.end).trim() !== "" };
+  const tail = kind === "type" ? flatten(body.end, end, limit).replace(/ ?;$/, "") : "";
+  const signature =
+    head.replace(/(?<!operator ?\W{0,2}|def \S*) ?[:={;,(]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
+  const inside = source.text.slice(body.start, body.end);
+  const isLeftOut =
+    kind === "function" || kind === "value" ? /\S/.test(inside) : children.length === 0 && /[^\s{}]/.test(inside);
+  return { signature, hasBody: isLeftOut };
 }
 
 export function describe(
@@ -56,21 +71,24 @@ export function describe(
     manifest.exportedSignature,
   ].map((pattern) => (pattern === undefined ? undefined : new RegExp(pattern, "u")));
 
+  let isPrivateSection = false;
   const definitions = nests.map((each): Definition => {
     const { found } = each;
     const { start, comments } = source.leadUpTo(found.start);
     const docstring = found.body && source.docstringIn(found.body);
     const names = namesOf(found, manifest);
-    const { signature, hasBody } = signatureOf(each, start, source);
+    const extent = { start, end: source.codeEnd(found) };
+    const { signature, hasBody } = signatureOf(each, extent, source);
+    if (found.role === "label") isPrivateSection = found.name === "private";
     return {
       ...names,
-      ...source.rangeOf({ start, end: found.end }),
+      ...source.rangeOf(extent),
       kind: found.kind,
       signature,
       hasBody,
       doc: source.summarise(docstring ? [docstring] : comments),
       docStartLine: comments[0] && source.lineAt(comments[0].start),
-      isPublic: !privateName?.test(names.name) && !privateSignature?.test(signature),
+      isPublic: !isPrivateSection && !privateName?.test(names.name) && !privateSignature?.test(signature),
       children: each.children.length > 0 ? describe(each.children, source, manifest, false) : [],
     };
   });

@@ -11,11 +11,21 @@ const WASM_FLAGS = ["--liftoff-only", "--no-wasm-tier-up", "--no-wasm-dynamic-ti
 /** Bounds a query's work in progress, which deep nesting would otherwise multiply. */
 const MATCH_LIMIT = 2048;
 
+const CHUNK_UNITS = 4096;
+
 let runtime: Promise<void> | undefined;
 const grammars = new Map<string, Promise<Grammar>>();
 
 export function tooComplex(): Error {
   return new Error("it is nested too deeply or takes too long to parse");
+}
+
+/** The runtime would cut the text every 5,119 units, and misread an emoji that a cut falls in. */
+function chunksOf(text: string): (index: number) => string {
+  return (index) => {
+    const end = index + CHUNK_UNITS;
+    return text.slice(index, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+  };
 }
 
 export class Grammar {
@@ -33,7 +43,7 @@ export class Grammar {
     const parser = new Parser();
     try {
       parser.setLanguage(this.#language);
-      const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadlineMs });
+      const tree = parser.parse(chunksOf(text), null, { progressCallback: () => performance.now() > deadlineMs });
       if (!tree) throw tooComplex();
       try {
         return read(tree.rootNode);

@@ -18,7 +18,9 @@ export interface Manifest {
   exportedSignature?: string;
   ownerNoise?: string;
   script?: string;
-  masks?: string[][];
+  masks?: string[];
+  needsEnd?: string;
+  preprocessor?: "conditionals" | "macros";
 }
 
 let manifests: Map<string, Manifest> | undefined;

@@ -1,12 +1,13 @@
 /** Outlines source code with tree-sitter. The engine is the same for every language; `grammars/` holds the rest. */
 import type { LineRange } from "../../text/lines.ts";
 import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
+import { keepScripts } from "./blank.ts";
 import type { Captured } from "./capture.ts";
 import { describe } from "./describe.ts";
 import { type Grammar, loadGrammar } from "./grammar.ts";
 import type { Manifest } from "./languages.ts";
 import { countNested, nest } from "./nest.ts";
-import { keepScripts, readSource } from "./recover.ts";
+import { readSource } from "./recover.ts";
 import { SourceText } from "./source-text.ts";
 
 /** Ordinary code parses at about 2.5 MB a second, so this is ten times what a busy machine needs. */

@@ -1,47 +1,55 @@
 /**
- * Parses a source, and when that leaves errors, tries for a better reading: with the language's macros masked,
- * then in top-level pieces, so that one mistake does not take the rest of the file with it.
+ * Parses a source, and when that leaves errors, tries for a better reading, so that one mistake does not take the
+ * rest of the file with it: with syntax that the grammar lacks masked, without the blocks that are left open, and
+ * in top-level pieces.
  */
-import { type Captured, capture, type Extent, emptyCapture } from "./capture.ts";
+import { applyMasks, blankExtents, keepScripts } from "./blank.ts";
+import { findUnbalancedBlocks } from "./blocks.ts";
+import { type Captured, capture, type Extent, joinCaptures } from "./capture.ts";
 import type { Grammar } from "./grammar.ts";
+import { preprocess, resolveConditionals } from "./preprocessor/preprocess.ts";
 
 /** A line that starts in the first column, after a blank line or a closing bracket, starts a piece. */
-const PIECE_START = /(?<=^(?:[ \t]*|[}\])][;,)]*|end)\r?\n)(?=[\p{L}_@#/])/gmu;
-
-/** Same length and same lines, so that every offset still holds. */
-const blank = (text: string) => text.replace(/[^\r\n]/g, " ");
+const PIECE_START = /(?<=^(?:[ \t]{0,40}|[}\])][;,)]{0,4}|end)\r?\n)(?=[\p{L}_@#/])/gmu;
 
 const lengthOf = (extents: readonly Extent[]) => extents.reduce((sum, { start, end }) => sum + end - start + 1, 0);
 
-export function applyMasks(text: string, patterns: readonly string[] = []): string {
-  return patterns.reduce((soFar, pattern) => soFar.replace(new RegExp(pattern, "gm"), blank), text);
+/** `offset` is where `text` starts in the source. */
+type Read = (text: string, offset?: number) => Captured;
+
+function select(captured: Captured, change: (extents: Extent[]) => Extent[]): Captured {
+  return Object.fromEntries(Object.entries(captured).map(([key, list]) => [key, change(list)])) as unknown as Captured;
 }
 
-/** In a component file, blanks all but the first group of each match of `script`. */
-export function keepScripts(text: string, script: string | undefined): string {
-  if (script === undefined) return text;
-  let kept = "";
-  for (const { indices } of text.matchAll(new RegExp(script, "dgis"))) {
-    const [start, end] = indices?.[1] ?? [kept.length, kept.length];
-    kept += blank(text.slice(kept.length, start)) + text.slice(start, end);
-  }
-  return kept;
+/** What was read at the start of a block before it was taken out still counts, but ends where the block does. */
+function withoutBlocks(text: string, blocks: readonly Extent[], whole: Captured, read: Read): Captured {
+  const inside = select(whole, (extents) =>
+    blocks.flatMap((block) =>
+      extents
+        .filter(({ start }) => block.start <= start && start < block.end)
+        .map((extent) => ({ ...extent, end: Math.min(extent.end, block.end) })),
+    ),
+  );
+  return joinCaptures([read(blankExtents(text, blocks)), { ...inside, errors: [...blocks] }]);
 }
 
-function inPieces(text: string, from: number, whole: Captured, read: (text: string, offset: number) => Captured) {
+function inPieces(text: string, whole: Captured, read: Read): Captured {
+  // A missing bracket is only noticed far below, so the pieces start at the outermost definition around the error.
+  const firstError = whole.errors.reduce((least, { start }) => Math.min(least, start), text.length);
+  const from = whole.found
+    .filter(({ kind, end }) => kind !== "module" && end >= firstError)
+    .reduce((least, { start }) => Math.min(least, start), firstError);
   const starts = [...text.matchAll(PIECE_START)].map((match) => match.index);
   const first = starts.findLast((start) => start <= from) ?? 0;
   const cuts = [first, ...starts.filter((start) => start > first)];
-  const pieces = cuts.map((start, index) => read(text.slice(start, cuts[index + 1]), start));
-  const joined = emptyCapture();
-  for (const key of Object.keys(joined) as (keyof Captured)[]) {
-    const before = (whole[key] as Extent[]).filter((extent) => extent.start < first);
-    Object.assign(joined, { [key]: before.concat(pieces.flatMap((piece): Extent[] => piece[key])) });
-  }
-  return joined;
+  const before = select(whole, (extents) => extents.filter(({ start }) => start < first));
+  return joinCaptures([before, ...cuts.map((start, index) => read(text.slice(start, cuts[index + 1]), start))]);
 }
 
-/** `countShown` says how many definitions a reading yields. The reading with the most wins. */
+/** More unbalanced blocks than this mean that indentation says nothing here. */
+const MAX_BLOCKS = 20;
+
+/** `countShown` says how many definitions a reading yields. */
 export function readSource(
   grammar: Grammar,
   source: string,
@@ -49,34 +57,41 @@ export function readSource(
   countShown: (captured: Captured) => number,
 ): Captured {
   const { manifest } = grammar;
-  const read = (text: string, offset = 0) =>
+  const parse: Read = (text, offset = 0) =>
     grammar.withTree(text, deadlineMs, (root) =>
       capture(root, grammar.matches("definitions", root, deadlineMs), manifest, source, offset),
     );
+  const hasMacros = manifest.preprocessor === "macros";
+  const read: Read = (text, offset) => {
+    if (!hasMacros) return parse(text, offset);
+    const preprocessed = preprocess(text);
+    return joinCaptures([parse(preprocessed.text), preprocessed.captured]);
+  };
   const startedMs = performance.now();
-  const [always, ...fallbacks] = manifest.masks ?? [];
-  let text = applyMasks(keepScripts(source, manifest.script), always);
-  let best = { text, captured: read(text) };
+  let text = keepScripts(source, manifest.script);
+  let best = read(text);
   const firstPassMs = performance.now() - startedMs;
-  const mayRetry = () => best.captured.errors.length > 0 && performance.now() + 3 * firstPassMs < deadlineMs;
+  const mayRetry = () => best.errors.length > 0 && performance.now() + 3 * firstPassMs < deadlineMs;
 
-  for (const masks of fallbacks) {
-    if (!mayRetry()) break;
-    text = applyMasks(text, masks);
-    const captured = read(text);
-    const gain = countShown(captured) - countShown(best.captured);
-    if (gain > 0 || (gain === 0 && lengthOf(captured.errors) < lengthOf(best.captured.errors)))
-      best = { text, captured };
+  if (mayRetry()) {
+    const masked = applyMasks(
+      manifest.preprocessor === "conditionals" ? resolveConditionals(text) : text,
+      manifest.masks,
+    );
+    const captured = masked === text ? best : read(masked);
+    if (lengthOf(captured.errors) < lengthOf(best.errors) || countShown(captured) > countShown(best))
+      [text, best] = [masked, captured];
   }
-  if (!mayRetry()) return best.captured;
-
-  // A missing bracket is only noticed far below, so the pieces start at the outermost definition around the error.
-  const firstError = best.captured.errors.reduce((least, { start }) => Math.min(least, start), source.length);
-  const around = best.captured.found.filter(
-    ({ kind, start, end }) => kind !== "module" && start <= firstError && end >= firstError,
-  );
-  const from = around.reduce((least, { start }) => Math.min(least, start), firstError);
-  const pieces = inPieces(best.text, from, best.captured, read);
-  const isBetter = countShown(pieces) > countShown(best.captured);
-  return isBetter ? pieces : best.captured;
+  if (mayRetry()) {
+    const code = blankExtents(manifest.preprocessor ? resolveConditionals(text) : text, best.comments);
+    const blocks = findUnbalancedBlocks(code, manifest.needsEnd);
+    if (blocks.length > 0 && blocks.length <= MAX_BLOCKS) {
+      const captured = withoutBlocks(text, blocks, best, read);
+      if (captured.errors.length === blocks.length) return captured;
+      if (countShown(captured) > countShown(best)) best = captured;
+    }
+  }
+  if (!mayRetry() || hasMacros) return best;
+  const pieces = inPieces(text, best, read);
+  return countShown(pieces) > countShown(best) ? pieces : best;
 }

@@ -3,12 +3,14 @@ import type { LineRange } from "../../text/lines.ts";
 import type { Captured, Extent } from "./capture.ts";
 
 const MAX_DECORATOR_CHARACTERS = 120;
-const MAX_DOC_CHARACTERS = 80;
+const MAX_DOC_CHARACTERS = 72;
 
 const COMMENT_MARKS =
-  /^\s*(?:[rRuU]?(?:"""|'''|["'])|\/\*+!?|\*+(?!\/)|\/{2,}!?|#+|-{2,}|=begin)?|(?:\*+\/|"""|''')\s*$/g;
+  /^\s*(?:[rRuU]?(?:"""|'''|["'])|\/\*+!?|\*+(?!\/)|\/{2,}!?|#+|-{2,}(?:\[\[)?|=begin|@\w*doc (?:~[sS])?"+)?|(?:\*+\/|"""|''')\s*$/g;
 /** Lines for tools, and rules made of one character. */
-const NOT_PROSE = /^(?:go:|eslint|biome-|prettier-|noqa|nolint|type:|pylint|shellcheck|:nodoc|[^\p{L}]*$)/u;
+const NOT_PROSE =
+  /^(?:go:|!\/|@(?:doc|ts-)|eslint|biome-|prettier-|noqa|nolint|type:|pylint|shellcheck|:nodoc|[^\p{L}]*$)/u;
+const STRING_OR_PADDING = /"[^"]{0,200}"|'[^']{0,200}'|[ \t]{2,}|\t/g;
 
 export function clip(text: string, maxCharacters: number): string {
   return text.length <= maxCharacters ? text : `${text.slice(0, maxCharacters).replace(/[\ud800-\udbff]$/, "")}…`;
@@ -34,7 +36,26 @@ function joinLines(text: string): string {
     const closes = /^[)\]>]/.test(line);
     parts.push(closes ? previous.replace(/,$/, "") : previous, closes || /[([<]$/.test(previous) ? "" : " ", line);
   }
-  return parts.join("").trim();
+  return parts
+    .join("")
+    .trim()
+    .replace(STRING_OR_PADDING, (match) => (/^\s/.test(match) ? " " : match));
+}
+
+/** A word in a comment, without the marks that documentation tools put around it. */
+function withoutMarkup(text: string): string {
+  return text
+    .replace(/\{@(?:code|link|linkplain|literal) ([^{}]*)\}|<(?:see|paramref) \w+="([^"]*)" ?\/>/g, "$1$2")
+    .replace(/<\/?(?:summary|tt|code|p|c)>|^[@\\]brief /g, "");
+}
+
+function outermost<Item extends Extent>(sorted: readonly Item[]): Item[] {
+  let reached = 0;
+  return sorted.filter(({ start, end }) => {
+    const isOutermost = start >= reached;
+    if (isOutermost) reached = end;
+    return isOutermost;
+  });
 }
 
 type Aside = Extent & { isComment: boolean };
@@ -42,6 +63,7 @@ type Aside = Extent & { isComment: boolean };
 export class SourceText {
   readonly text: string;
   readonly #lineStarts = [0];
+  readonly #comments: Extent[];
   readonly #asides: Aside[];
   readonly #docstrings: Extent[];
 
@@ -49,16 +71,10 @@ export class SourceText {
     this.text = text;
     for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
     const byStart = (a: Extent, b: Extent) => a.start - b.start;
-    const asides = [
-      ...comments.map((extent) => ({ ...extent, isComment: true })),
-      ...decorators.map((extent) => ({ ...extent, isComment: false })),
-    ].sort(byStart);
-    let reached = 0;
-    this.#asides = asides.filter(({ start, end }) => {
-      const isOutermost = start >= reached;
-      if (isOutermost) reached = end;
-      return isOutermost;
-    });
+    this.#comments = outermost(comments.toSorted(byStart));
+    // Some grammars count the comment after a decorator as part of it.
+    const bare = decorators.map(({ start, end }) => ({ start, end: this.codeEnd({ start, end }), isComment: false }));
+    this.#asides = outermost([...this.#comments.map((each) => ({ ...each, isComment: true })), ...bare].sort(byStart));
     this.#docstrings = docstrings.toSorted(byStart);
   }
 
@@ -71,6 +87,16 @@ export class SourceText {
     return { startLine: this.lineAt(start), endLine: this.lineAt(Math.max(start, this.#skipSpaceBack(end) - 1)) };
   }
 
+  /** Where an extent ends without the comments that trail it, which grammars of indented languages take in. */
+  codeEnd({ start, end }: Extent): number {
+    let at = this.#skipSpaceBack(end);
+    for (let index = lowerBound(this.#comments, (each) => each.start >= at) - 1; ; index--) {
+      const comment = this.#comments[index];
+      if (!comment || comment.end < at || comment.start <= start) return Math.max(at, start);
+      at = this.#skipSpaceBack(comment.start);
+    }
+  }
+
   /** On one line, without comments, and with long decorators cut. */
   flatten(start: number, end: number): string {
     let flat = "";
@@ -79,8 +105,8 @@ export class SourceText {
       const aside = this.#asides[index];
       if (!aside || aside.start >= end) return joinLines(flat + this.text.slice(at, end));
       flat += this.text.slice(at, aside.start);
-      const text = this.text.slice(aside.start, aside.end);
-      flat += aside.isComment ? text.replace(/[^\n]+/g, "") : clip(joinLines(text), MAX_DECORATOR_CHARACTERS);
+      if (aside.isComment) flat += this.text.slice(aside.start, aside.end).replace(/[^\n]+/g, "");
+      else flat += clip(joinLines(this.#withoutComments(aside)), MAX_DECORATOR_CHARACTERS);
       at = aside.end;
     }
   }
@@ -93,10 +119,15 @@ export class SourceText {
     for (let index = this.#firstAsideFrom(start) - 1; index >= 0; index--) {
       const aside = this.#asides[index] as Aside;
       const isAdjacent = this.#skipSpaceBack(reached) <= aside.end;
-      if (!isAdjacent || this.lineAt(reached) > this.rangeOf(aside).endLine + 1) break;
-      if (aside.isComment && !this.#startsLine(aside.start)) break;
-      if (aside.isComment) comments.unshift(aside);
-      else start = aside.start;
+      if (!isAdjacent) break;
+      // A `/** ... */` block documents what follows even across a blank line, unless it heads the file.
+      const isDocBlock =
+        comments.length === 0 && index > 0 && /^\/\*\*\s/.test(this.text.slice(aside.start, aside.start + 4));
+      const blankLines = this.lineAt(reached) - this.rangeOf(aside).endLine - 1;
+      if (aside.isComment && blankLines > Number(isDocBlock)) break;
+      if (!aside.isComment) start = aside.start;
+      else if (this.#startsLine(aside.start)) comments.unshift(aside);
+      else if (!this.#followsDecorator(index)) break;
       reached = aside.start;
     }
     return { start, comments };
@@ -109,19 +140,43 @@ export class SourceText {
     return isFirst && this.flatten(body.start, docstring.start) === "" ? docstring : undefined;
   }
 
-  /** The first line of prose, up to the end of its first sentence. */
+  /** The first sentence of prose, cut at a word when it is long. */
   summarise(extents: readonly Extent[]): string | undefined {
-    const line = extents
-      .flatMap(({ start, end }) => this.text.slice(start, Math.min(end, start + 500)).split("\n"))
-      .map((each) =>
-        each
-          .replace(COMMENT_MARKS, "")
-          .replace(/<\/?summary>/g, "")
-          .trim(),
+    const lines = extents
+      .slice(0, 10)
+      .flatMap(({ start, end }) =>
+        this.text
+          .slice(start, Math.min(end, start + 500))
+          .trimEnd()
+          .split("\n"),
       )
-      .find((each) => !NOT_PROSE.test(each));
-    if (line === undefined || /^[@<]/.test(line)) return undefined;
-    return clip(line.replace(/(?<=\w\w\.) +\p{Lu}.*/u, ""), MAX_DOC_CHARACTERS);
+      .map((each) => withoutMarkup(each.replace(COMMENT_MARKS, "").trim()).trim());
+    const first = lines.findIndex((each) => !NOT_PROSE.test(each));
+    const [line = "", next = ""] = first === -1 ? [] : lines.slice(first);
+    if (line === "" || /^[@<\\]/.test(line)) return undefined;
+    const text = /^[\p{Ll}`(]/u.test(next) && !line.endsWith(".") ? `${line} ${next}` : line;
+    const sentence = text
+      .replace(/(?<=[\w`)][\w`)]\.) +\p{Lu}.*/u, "")
+      .replace(/\s+/g, " ")
+      .replace(/(?<=^[^"]*)"$/, "")
+      .replace(/(?<!\.)\.$/, "");
+    return clip(sentence, MAX_DOC_CHARACTERS).replace(/,? \S{0,20}…$/, "…");
+  }
+
+  #withoutComments({ start, end }: Extent): string {
+    let text = "";
+    let at = start;
+    for (let index = lowerBound(this.#comments, (each) => each.start >= start); ; index++) {
+      const comment = this.#comments[index];
+      if (!comment || comment.start >= end) return text + this.text.slice(at, end);
+      text += this.text.slice(at, comment.start);
+      at = comment.end;
+    }
+  }
+
+  #followsDecorator(index: number): boolean {
+    const [before, comment] = [this.#asides[index - 1], this.#asides[index]];
+    return before?.isComment === false && this.#skipSpaceBack(comment?.start ?? 0) <= before.end;
   }
 
   #firstAsideFrom(offset: number): number {

@@ -1,0 +1,69 @@
+/** Finds where a bracket or an `end` is missing by indentation, which still shows what the author meant. */
+import type { Extent } from "./capture.ts";
+
+/** A line, the deeper lines after it, and the lines at its own depth that continue or close it. */
+interface Block extends Extent {
+  indent: number;
+  /** Openers less closers. */
+  balance: number;
+  children: Block[];
+  /** True while it holds only decorators. */
+  awaitsDefinition: boolean;
+}
+
+const STRING = /"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,200}'/g;
+const CONTINUES = /^(?:[)\]}]|(?:end|else|elsif|elseif|elif|when|rescue|ensure|after|catch|fi|done|esac)\b)/;
+const ENDS = /^(?:end|fi|done|esac)\b/;
+const MAX_DEPTH = 100;
+
+const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+
+function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
+  const root: Block = { start: 0, end: 0, indent: -1, balance: 0, children: [], awaitsDefinition: false };
+  const open = [root];
+  for (const { 0: line, 1: margin = "", 2: rest = "", index } of text.matchAll(/^([ \t]*)(\S.*)/gm)) {
+    const indent = margin.length;
+    while ((open.at(-1) ?? root).indent > indent || open.length > MAX_DEPTH) open.pop();
+    const last = open.at(-1) ?? root;
+    const isClosing = last.balance > 0 && CONTINUES.test(rest);
+    if (last.indent < indent || !(isClosing || last.awaitsDefinition || rest.startsWith("{"))) {
+      if (last.indent === indent) open.pop();
+      const block: Block = { start: index, end: index, indent, balance: 0, children: [], awaitsDefinition: true };
+      open.at(-1)?.children.push(block);
+      open.push(block);
+    }
+    const code = rest.replace(STRING, '""').trimEnd();
+    const words = needsEnd ? Number(needsEnd.test(code)) - Number(ENDS.test(code)) : 0;
+    const change = count(code, /[([{]/g) - count(code, /[)\]}]/g) + words;
+    for (const block of open) Object.assign(block, { end: index + line.length, balance: block.balance + change });
+    (open.at(-1) ?? root).awaitsDefinition = /^(?:@|#\[)[^;{]*$/.test(code);
+  }
+  return root.children;
+}
+
+/** A namespace whose members are not indented opens in one block and closes in a later one. Those cancel out. */
+function unpaired(siblings: readonly Block[]): Block[] {
+  const left: Block[] = [];
+  for (const block of siblings.filter(({ balance }) => balance !== 0).slice(0, 1000)) {
+    const pairs = (each: Block) => block.balance < 0 && each.balance === -block.balance;
+    const bare = left.findLastIndex((each) => pairs(each) && each.children.length === 0);
+    const partner = bare === -1 ? left.findLastIndex(pairs) : bare;
+    if (partner === -1) left.push(block);
+    else left.splice(partner, 1);
+  }
+  return left;
+}
+
+function innermost(block: Block): Block[] {
+  const inner = unpaired(block.children);
+  const explains = inner.reduce((sum, { balance }) => sum + balance, 0) === block.balance;
+  return explains ? inner.flatMap(innermost) : [block];
+}
+
+/** `text` has its comments blanked. `needsEnd` matches a line that opens what a word such as `end` closes. */
+export function findUnbalancedBlocks(text: string, needsEnd?: string): Extent[] {
+  const blocks = readBlocks(text, needsEnd === undefined ? undefined : new RegExp(needsEnd));
+  return unpaired(blocks)
+    .flatMap(innermost)
+    .map(({ start, end }) => ({ start, end }));
+}

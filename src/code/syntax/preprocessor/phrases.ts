@@ -1,0 +1,121 @@
+/** Groups the tokens at the head of a C or C++ declaration into phrases, and tells macros from names by their looks. */
+import type { Token } from "./tokens.ts";
+
+/** Indexes into the tokens, both included. */
+export interface Phrase {
+  first: number;
+  last: number;
+  /** A name with its qualifiers, or else the first token. */
+  text: string;
+  isWord: boolean;
+  /** The `(` that follows a word: the phrase is then a call or a function's declarator. */
+  open?: number;
+}
+
+const words = (list: string) => new Set(list.split(" "));
+
+export const RECORDS = words("class struct union enum namespace");
+export const BUILT_IN_TYPES = words("void char short int long float double signed unsigned bool _Bool auto decltype");
+export const SPECIFIERS = words(
+  "static extern inline virtual explicit friend typedef const volatile constexpr consteval constinit mutable " +
+    "register thread_local template typename class struct union enum",
+);
+export const TRAILERS = words("const volatile noexcept throw override final try & asm");
+
+const ATTRIBUTE = /^(?:__attribute\w*|__declspec|__asm\w*|alignas|_Alignas|_Pragma|__pragma)$/;
+const MAX_TEMPLATE_TOKENS = 2000;
+
+export const isWord = (text = "") => /^[A-Za-z_$\u00c0-\ud7ff][^"]*$/.test(text);
+export const isAttribute = ({ text }: Phrase) => ATTRIBUTE.test(text);
+
+/** `API`, `Py_DEPRECATED`, `PyAPI_FUNC`, `_Nonnull`, `__wur`; but not `T`, `Money` or `__off_t`. */
+export function looksLikeMacro(phrase: Phrase): boolean {
+  const pattern = /^(?:\w{0,4}[A-Z][A-Z\d_]{2,}|__\w+(?<!_t)|_[A-Z]\w+)$/;
+  return phrase.isWord && (pattern.test(phrase.text) || isAttribute(phrase));
+}
+
+export class Code {
+  readonly tokens: readonly Token[];
+  /** Tokens that the parser is not to see. */
+  readonly hidden: Uint8Array;
+  readonly #closers = new Map<number, number>();
+
+  constructor(tokens: readonly Token[]) {
+    this.tokens = tokens;
+    this.hidden = new Uint8Array(tokens.length);
+    const pending: number[] = [];
+    const isOpen = (bracket: string) => this.textAt(pending.at(-1) ?? -1) === bracket;
+    for (const [index, { text }] of tokens.entries()) {
+      if (text === "(" || text === "[" || text === "{") pending.push(index);
+      // A `(` left open stays unpaired, and does not disturb the braces around it.
+      while (text === "}" && (isOpen("(") || isOpen("["))) pending.pop();
+      if ((text === ")" && isOpen("(")) || (text === "]" && isOpen("[")) || (text === "}" && isOpen("{")))
+        this.#closers.set(pending.pop() ?? 0, index);
+    }
+  }
+
+  textAt(index: number): string {
+    return this.tokens[index]?.text ?? "";
+  }
+
+  /** The index itself, unless it opens a bracket that is closed. */
+  closerOf(index: number): number {
+    return this.#closers.get(index) ?? index;
+  }
+
+  hide(first: number, last: number): void {
+    this.hidden.fill(1, first, last + 1);
+  }
+
+  /** Returns the closing bracket. */
+  hideInside(open: number): number {
+    this.hide(open + 1, this.closerOf(open) - 1);
+    return this.closerOf(open);
+  }
+
+  /** Also hides template arguments, which say nothing of where a definition is. */
+  phraseAt(first: number): Phrase {
+    let text = "";
+    let next = first;
+    for (;;) {
+      while (this.textAt(next) === "::" || this.textAt(next) === "~") text += this.textAt(next++);
+      if (!isWord(this.textAt(next))) break;
+      const word = this.textAt(next++);
+      text += word;
+      next = word === "operator" ? this.#skipOperator(next) : this.#skipTemplateArguments(next);
+      if (this.textAt(next) !== "::" || SPECIFIERS.has(word) || BUILT_IN_TYPES.has(word)) break;
+    }
+    if (next === first) return { first, last: this.closerOf(first), text: this.textAt(first), isWord: false };
+    const isCalled = this.textAt(next) === "(" && this.closerOf(next) > next && !this.holdsPointer(next);
+    const takesArguments = !SPECIFIERS.has(text) && (!BUILT_IN_TYPES.has(text) || text === "decltype");
+    if (!isCalled || !takesArguments) return { first, last: next - 1, text, isWord: true };
+    return { first, last: this.closerOf(next), text, isWord: true, open: next };
+  }
+
+  /** True for the first brackets of `(*name)(...)`, `(CALL *name)(...)` and `(name)(...)`. */
+  holdsPointer(open: number): boolean {
+    if (!/^[([]$/.test(this.textAt(this.closerOf(open) + 1)) || this.textAt(this.closerOf(open) + 2) === "[")
+      return false;
+    return this.textAt(open) === "(" && this.textAt(open - 1) !== "operator" && this.textAt(open + 1) !== "(";
+  }
+
+  #skipOperator(from: number): number {
+    let next = this.textAt(from) === "(" ? from + 2 : from;
+    while (next < from + 50 && !/^[(;{]?$/.test(this.textAt(next))) next++;
+    return next;
+  }
+
+  #skipTemplateArguments(from: number): number {
+    if (this.textAt(from) !== "<") return from;
+    for (let at = from, depth = 0; at < from + MAX_TEMPLATE_TOKENS; at = this.closerOf(at) + 1) {
+      const text = this.textAt(at);
+      if (text === ";" || text === "" || text === "}") break;
+      const isShift = this.textAt(at + 1) === "<" || this.textAt(at - 1) === "<";
+      if (text === "<" && !isShift) depth++;
+      if (text !== ">" || --depth > 0) continue;
+      this.hide(from + 1, at - 1);
+      return at + 1;
+    }
+    return from;
+  }
+}
