@@ -10,8 +10,10 @@
     (primitive_type) @name
     (_ declarator: (type_identifier) @name)
     (_ declarator: (_ declarator: (type_identifier) @name))
-    (_ declarator: (parenthesized_declarator (_ (type_identifier) @name)))
+    (_ declarator: (parenthesized_declarator [(type_identifier) @name (_ (type_identifier) @name)]))
     (_ declarator: (_ declarator: (parenthesized_declarator (_ (type_identifier) @name))))]) @type
+([(field_declaration type: (_ body: (_) @body) declarator: [(field_identifier) @name (_ declarator: (field_identifier) @name)])
+  (declaration type: (_ body: (_) @body) declarator: [(identifier) @name (_ declarator: [(identifier) @name (_ declarator: (identifier) @name)])])] @type)
 [(struct_specifier body: (_)) (union_specifier body: (_)) (enum_specifier body: (_))] @class
 (enumerator) @value
 

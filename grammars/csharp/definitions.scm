@@ -14,3 +14,4 @@
 [(property_declaration) (enum_member_declaration)] @value
 [(field_declaration (variable_declaration (variable_declarator name: (_) @name)))
  (event_field_declaration (variable_declaration (variable_declarator name: (_) @name)))] @value
+(using_directive name: (_)) @type

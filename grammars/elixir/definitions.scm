@@ -9,8 +9,14 @@
   target: (identifier) @_keyword
   (arguments . [
     (identifier) @name
-    (call target: (identifier) @name)
-    (binary_operator left: [(identifier) @name (call target: (identifier) @name)])] @head)) @function
+    (call target: (_) @name)
+    (unary_operator operator: _ @name)
+    (binary_operator
+      left: [(identifier) @name (call target: (_) @name) (unary_operator operator: _ @name) (binary_operator operator: _ @name)]
+      operator: "when")] @head)) @function
+  (#match? @_keyword "^def(p|macrop?|guardp?|delegate)?$"))
+((call target: (identifier) @_keyword (arguments . (binary_operator operator: _ @name) @head)) @function
+  (#not-eq? @name "when")
   (#match? @_keyword "^def(p|macrop?|guardp?|delegate)?$"))
 ((call target: (identifier) @name (arguments) @initial) @value (#match? @name "^def(struct|exception)$"))
 ((unary_operator operand: (call target: (_) @_attribute (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))) @type

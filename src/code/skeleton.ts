@@ -15,6 +15,13 @@ export interface Detail {
   publicOnly?: boolean;
 }
 
+/** In `typedef struct point { ... } Point`, the entry of the type already shows the struct. */
+function membersOf({ kind, children, signature }: Definition): readonly Definition[] {
+  const [only] = children;
+  const isShown = kind === "type" && children.length === 1 && only && signature.includes(`${only.signature} {}`);
+  return isShown ? only.children : children;
+}
+
 function entriesOf(definitions: readonly Definition[], detail: Detail, level: number): string[] {
   const { depth = Number.POSITIVE_INFINITY, docs = true, publicOnly } = detail;
   const shown = definitions.filter((each) => each.isPublic || !publicOnly);
@@ -22,7 +29,7 @@ function entriesOf(definitions: readonly Definition[], detail: Detail, level: nu
     // One declaration of several names is one entry.
     const previous = shown[index - 1];
     if (previous?.startLine === each.startLine && previous.signature === each.signature) return [];
-    const children = level + 1 < depth ? entriesOf(each.children, detail, level + 1) : [];
+    const children = level + 1 < depth ? entriesOf(membersOf(each), detail, level + 1) : [];
     const isElided = each.hasBody || (each.children.length > 0 && children.length === 0);
     const doc = docs && each.doc && each.kind !== "value" ? `  # ${each.doc}` : "";
     return [`${" ".repeat(level)}${formatRange(each)} ${each.signature}${isElided ? " ..." : ""}${doc}`, ...children];

@@ -1,8 +1,8 @@
 // What other parsers say a file defines: for each file, a list of { name, start, end?, parameters }.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-import { npmInstalled, REPO, run } from "../harness.ts";
+import { npmInstalled, REPO, run, SCRATCH } from "../harness.ts";
 
 const HERE = path.join(REPO, "bench", "lib", "outline");
 
@@ -66,6 +66,7 @@ export const byPattern = (pattern) => (files) =>
 
 /** Kinds that are no definition in our sense. */
 const SKIPPED_KINDS = /^(package|alias|local|label|heredoc|library|unknown|script)$/;
+const COPY = path.join(SCRATCH, "source");
 const isFunction = (kind) => /^(function|method|singletonMethod)$/.test(kind);
 const indentOf = (line) => line.search(/\S/);
 
@@ -74,8 +75,11 @@ export function byCtags(files, language) {
   const flags = [`--language-force=${language}`, "--output-format=json", "--fields=+neS", "--extras=-{anonymous}"];
   const prototypes = /^C(\+\+)?$/.test(language) ? [`--kinds-${language}=+px`] : [];
   return files.map((file) => {
-    const lines = readFileSync(file, "utf8").split("\n");
-    const tags = run("ctags", [...flags, ...prototypes, "-o", "-", file])
+    // Ctags would take the examples in Elixir's doc strings for definitions.
+    const text = readFileSync(file, "utf8").replace(/""".*?"""/gs, (string) => `""${string.replace(/./g, "")}`);
+    const lines = text.split("\n");
+    writeFileSync(COPY, text);
+    const tags = run("ctags", [...flags, ...prototypes, "-o", "-", COPY])
       .split("\n")
       .flatMap((line) => (line ? [JSON.parse(line)] : []));
     const functions = tags.filter(({ kind }) => isFunction(kind));
@@ -86,11 +90,16 @@ export function byCtags(files, language) {
         (each, index) => index >= line && /^\s*[^\s{)]/.test(each) && indentOf(each) <= indentOf(lines[line - 1]),
       );
     const bodies = functions.map((tag) => [tag.line, endOf(tag)]);
+    for (const [index, line] of lines.entries()) {
+      // Kotlin's initializers and accessors are bodies too.
+      if (/^\s*(init|get\(\)|set\(\w+\)) \{/.test(line)) bodies.push([index + 1, endOf({ line: index + 1 })]);
+    }
     const isLocal = (tag) =>
       isFunction(tag.scopeKind) || bodies.some(([start, end]) => start < tag.line && tag.line <= end);
     return tags
       .filter(
-        (tag) => !SKIPPED_KINDS.test(tag.kind) && !isLocal(tag) && !/^(<lambda>|AnonymousClass|__anon)/.test(tag.name),
+        (tag) =>
+          !SKIPPED_KINDS.test(tag.kind) && !isLocal(tag) && !/^(<lambda>|AnonymousClass|__anon|\*\/)/.test(tag.name),
       )
       .filter((tag) => !(language === "PHP" && tag.kind === "variable" && !tag.scope))
       .map((tag) => ({

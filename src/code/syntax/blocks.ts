@@ -7,26 +7,40 @@ interface Block extends Extent {
   /** Openers less closers. */
   balance: number;
   children: Block[];
-  /** True while it holds only decorators. */
+  /** True while it holds only what leads up to a definition. */
   awaitsDefinition: boolean;
 }
 
 const STRING = /"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,200}'/g;
 const CONTINUES = /^(?:[)\]}]|(?:end|else|elsif|elseif|elif|when|rescue|ensure|after|catch|fi|done|esac)\b)/;
 const ENDS = /^(?:end|fi|done|esac)\b/;
+/** A decorator, or a return type on a line of its own. */
+const LEADS_IN = /^(?:(?:@|#?\[|template\b)[^;{]*|(?!end$)[\w\s*&<>:]*[\w*&>])$/;
 const MAX_DEPTH = 100;
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+
+const widthOf = (margin: string) => margin.replaceAll("\t", "        ").length;
 
 function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
   const root: Block = { start: 0, end: 0, indent: -1, balance: 0, children: [], awaitsDefinition: false };
   const open = [root];
   for (const { 0: line, 1: margin = "", 2: rest = "", index } of text.matchAll(/^([ \t]*)(\S.*)/gm)) {
-    const indent = margin.length;
+    const indent = widthOf(margin);
     while ((open.at(-1) ?? root).indent > indent || open.length > MAX_DEPTH) open.pop();
     const last = open.at(-1) ?? root;
-    const isClosing = last.balance > 0 && CONTINUES.test(rest);
-    if (last.indent < indent || !(isClosing || last.awaitsDefinition || rest.startsWith("{"))) {
+    // After a blank line, a closer more likely belongs to a namespace whose members are not indented.
+    const isApart = /\n\s*\n/.test(text.slice(last.end, index));
+    const closesNamespace = () =>
+      open
+        .at(-2)
+        ?.children.slice(0, 50)
+        .some((each) => each !== last && each.balance > 0 && each.children.length === 0);
+    const isClosing = last.balance > 0 && CONTINUES.test(rest) && !(isApart && closesNamespace());
+    if (
+      last.indent < indent ||
+      !(isClosing || (last.awaitsDefinition && last.children.length === 0) || /^(?:\{|where\b)/.test(rest))
+    ) {
       if (last.indent === indent) open.pop();
       const block: Block = { start: index, end: index, indent, balance: 0, children: [], awaitsDefinition: true };
       open.at(-1)?.children.push(block);
@@ -36,7 +50,7 @@ function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
     const words = needsEnd ? Number(needsEnd.test(code)) - Number(ENDS.test(code)) : 0;
     const change = count(code, /[([{]/g) - count(code, /[)\]}]/g) + words;
     for (const block of open) Object.assign(block, { end: index + line.length, balance: block.balance + change });
-    (open.at(-1) ?? root).awaitsDefinition = /^(?:@|#\[)[^;{]*$/.test(code);
+    (open.at(-1) ?? root).awaitsDefinition = LEADS_IN.test(code);
   }
   return root.children;
 }
@@ -66,4 +80,13 @@ export function findUnbalancedBlocks(text: string, needsEnd?: string): Extent[] 
   return unpaired(blocks)
     .flatMap(innermost)
     .map(({ start, end }) => ({ start, end }));
+}
+
+/** True when a function's body holds a line that, by its indentation, is no longer part of it. */
+export function overruns(text: string, start: number, body: Extent): boolean {
+  const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", start) + 1, start))?.[0] ?? "";
+  return [...text.slice(body.start, body.end).matchAll(/\n([ \t]*)([\w@}].*)/g)].some(([, own = "", line = ""]) => {
+    const excess = widthOf(own) - widthOf(margin);
+    return CONTINUES.test(line) ? excess < 0 : excess <= 0 && !/^\w+:\s*$/.test(line);
+  });
 }

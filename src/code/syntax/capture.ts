@@ -62,6 +62,7 @@ function withWrappers(node: Node, wrappers: readonly string[]): Node[] {
     const outer = inner.parent;
     if (!outer || !wrappers.includes(outer.type)) break;
     if (outer.namedChildCount > 1 && outer.namedChildren.filter((each) => each?.type === inner.type).length > 1) break;
+    if (outer.children.some((each) => each?.type === "(")) break;
     chain.push(outer);
     inner = outer;
   }

@@ -8,6 +8,7 @@ import { clip, type SourceText } from "./source-text.ts";
 const MAX_VALUE_CHARACTERS = 60;
 /** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
 const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 400, type: 400, test: 200 };
+const MAX_TAIL_CHARACTERS = 120;
 const MAX_EXPORTS_CHARACTERS = 4000;
 
 const unquote = (text: string) => text.replace(/^(["'`])(.*)\1$/s, "$2");
@@ -50,7 +51,7 @@ function signatureOf(nest: Nest, { start, end }: Extent, source: SourceText) {
     return { signature: (head + value).replace(/ ?[;,]?$/, ""), hasBody: false };
   }
   // C names a type after its body: `typedef struct { ... } Point`.
-  const tail = kind === "type" ? flatten(body.end, end, limit).replace(/ ?;$/, "") : "";
+  const tail = kind === "type" ? flatten(body.end, end, MAX_TAIL_CHARACTERS).replace(/ ?;$/, "") : "";
   const signature =
     head.replace(/(?<!operator ?\W{0,2}|def \S*) ?[:={;,(]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
   const inside = source.text.slice(body.start, body.end);

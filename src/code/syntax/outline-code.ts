@@ -2,6 +2,7 @@
 import type { LineRange } from "../../text/lines.ts";
 import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
 import { keepScripts } from "./blank.ts";
+import { overruns } from "./blocks.ts";
 import type { Captured } from "./capture.ts";
 import { describe } from "./describe.ts";
 import { type Grammar, loadGrammar } from "./grammar.ts";
@@ -22,13 +23,14 @@ export interface OutlineJob {
   options: OutlineOptions;
 }
 
-/** An error can swallow the definitions after it into the function that it is in, so that function counts as unread. */
+/** A function can swallow the definitions after an error, which may be noticed far below it. So it counts as unread. */
 function unreadRanges({ errors, found }: Captured, source: SourceText): LineRange[] {
   const functions = errors.length > 0 ? found.filter(({ kind }) => kind === "function") : [];
+  const swallowing = functions.filter(({ start, body }) => body && overruns(source.text, start, body));
   const ranges = errors
     .slice(0, 500)
     .map((error) => functions.find(({ start, end }) => start <= error.start && error.end <= end) ?? error)
-    .concat(errors.slice(500))
+    .concat(errors.slice(500), swallowing)
     .map((extent) => source.rangeOf(extent))
     .sort((a, b) => a.startLine - b.startLine);
   const merged: LineRange[] = [];

@@ -1,4 +1,5 @@
 /** Groups the tokens at the head of a C or C++ declaration into phrases, and tells macros from names by their looks. */
+import type { Extent } from "../capture.ts";
 import type { Token } from "./tokens.ts";
 
 /** Indexes into the tokens, both included. */
@@ -15,34 +16,40 @@ export interface Phrase {
 const words = (list: string) => new Set(list.split(" "));
 
 export const RECORDS = words("class struct union enum namespace");
-export const BUILT_IN_TYPES = words("void char short int long float double signed unsigned bool _Bool auto decltype");
+export const BUILT_IN_TYPES = words("void char short int long float double signed unsigned bool _Bool auto");
 export const SPECIFIERS = words(
-  "static extern inline virtual explicit friend typedef const volatile constexpr consteval constinit mutable " +
-    "register thread_local template typename class struct union enum",
+  "static extern inline virtual friend typedef const volatile constexpr consteval constinit mutable " +
+    "register thread_local using template typename class struct union enum",
 );
 export const TRAILERS = words("const volatile noexcept throw override final try & asm");
 
-const ATTRIBUTE = /^(?:__attribute\w*|__declspec|__asm\w*|alignas|_Alignas|_Pragma|__pragma)$/;
+const ATTRIBUTE = /^(?:__attribute\w*|__declspec|__asm\w*|alignas|_Alignas|_Pragma|__pragma|explicit)$/;
 const MAX_TEMPLATE_TOKENS = 2000;
 
 export const isWord = (text = "") => /^[A-Za-z_$\u00c0-\ud7ff][^"]*$/.test(text);
+export const isType = (phrase: Phrase) => phrase.isWord && !SPECIFIERS.has(phrase.text);
+export const isSymbol = (phrase: Phrase, symbols: string) => !phrase.isWord && symbols.includes(phrase.text);
 export const isAttribute = ({ text }: Phrase) => ATTRIBUTE.test(text);
 
 /** `API`, `Py_DEPRECATED`, `PyAPI_FUNC`, `_Nonnull`, `__wur`; but not `T`, `Money` or `__off_t`. */
 export function looksLikeMacro(phrase: Phrase): boolean {
-  const pattern = /^(?:\w{0,4}[A-Z][A-Z\d_]{2,}|__\w+(?<!_t)|_[A-Z]\w+)$/;
+  const pattern = /^(?:(?:\w{0,4}|[A-Za-z]+_)[A-Z][A-Z\d_]{2,}|__\w+(?<!_t)|_[A-Z]\w+)$/;
   return phrase.isWord && (pattern.test(phrase.text) || isAttribute(phrase));
 }
 
+/** A source's tokens, and what the parser is to see of them. */
 export class Code {
   readonly tokens: readonly Token[];
-  /** Tokens that the parser is not to see. */
-  readonly hidden: Uint8Array;
+  readonly #source: string;
+  readonly #hidden: Uint8Array;
+  /** The last token of each run that is shown as one word, by its first. */
+  readonly #merged = new Map<number, number>();
   readonly #closers = new Map<number, number>();
 
-  constructor(tokens: readonly Token[]) {
+  constructor(source: string, tokens: readonly Token[]) {
     this.tokens = tokens;
-    this.hidden = new Uint8Array(tokens.length);
+    this.#source = source;
+    this.#hidden = new Uint8Array(tokens.length);
     const pending: number[] = [];
     const isOpen = (bracket: string) => this.textAt(pending.at(-1) ?? -1) === bracket;
     for (const [index, { text }] of tokens.entries()) {
@@ -63,8 +70,32 @@ export class Code {
     return this.#closers.get(index) ?? index;
   }
 
-  hide(first: number, last: number): void {
-    this.hidden.fill(1, first, last + 1);
+  gapAfter({ last }: Phrase): string {
+    return this.#source.slice(this.tokens[last]?.end, this.tokens[last + 1]?.start);
+  }
+
+  /** Returns where the tokens are in the source. */
+  hide(first: number, last: number): Extent {
+    this.#hidden.fill(1, first, last + 1);
+    return { start: this.tokens[first]?.start ?? 0, end: this.tokens[last]?.end ?? 0 };
+  }
+
+  merge({ first, last }: Pick<Phrase, "first" | "last">): void {
+    this.hide(first + 1, last);
+    this.#merged.set(first, last);
+  }
+
+  /** Each token that is left is at its own offset. */
+  toString(): string {
+    let shown = "";
+    for (const [index, { start, text }] of this.tokens.entries()) {
+      if (this.#hidden[index]) continue;
+      const last = this.tokens[this.#merged.get(index) ?? -1];
+      // A space keeps a merged word apart from a name that touches it, as in `vector<int>items`.
+      const touches = last && isWord(this.#source[last.end]);
+      shown += " ".repeat(start - shown.length) + (last ? "x".repeat(last.end - start - Number(touches)) : text);
+    }
+    return shown;
   }
 
   /** Returns the closing bracket. */
@@ -79,6 +110,7 @@ export class Code {
     let next = first;
     for (;;) {
       while (this.textAt(next) === "::" || this.textAt(next) === "~") text += this.textAt(next++);
+      if (text !== "" && this.textAt(next) === "template") next++;
       if (!isWord(this.textAt(next))) break;
       const word = this.textAt(next++);
       text += word;
@@ -86,14 +118,15 @@ export class Code {
       if (this.textAt(next) !== "::" || SPECIFIERS.has(word) || BUILT_IN_TYPES.has(word)) break;
     }
     if (next === first) return { first, last: this.closerOf(first), text: this.textAt(first), isWord: false };
-    const isCalled = this.textAt(next) === "(" && this.closerOf(next) > next && !this.holdsPointer(next);
-    const takesArguments = !SPECIFIERS.has(text) && (!BUILT_IN_TYPES.has(text) || text === "decltype");
+    const isCalled = this.textAt(next) === "(" && this.closerOf(next) > next && !this.#holdsPointer(next);
+    const takesArguments = !SPECIFIERS.has(text) && !BUILT_IN_TYPES.has(text);
     if (!isCalled || !takesArguments) return { first, last: next - 1, text, isWord: true };
     return { first, last: this.closerOf(next), text, isWord: true, open: next };
   }
 
   /** True for the first brackets of `(*name)(...)`, `(CALL *name)(...)` and `(name)(...)`. */
-  holdsPointer(open: number): boolean {
+  #holdsPointer(open: number): boolean {
+    if (this.textAt(open + 1) === "*" && this.closerOf(open) === open + 3) return this.textAt(open - 1) !== "operator";
     if (!/^[([]$/.test(this.textAt(this.closerOf(open) + 1)) || this.textAt(this.closerOf(open) + 2) === "[")
       return false;
     return this.textAt(open) === "(" && this.textAt(open - 1) !== "operator" && this.textAt(open + 1) !== "(";

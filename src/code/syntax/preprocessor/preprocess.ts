@@ -1,7 +1,7 @@
 /** Stands in for the C preprocessor, whose work no grammar can see. It expands nothing, and every offset holds. */
 import { blankExtents } from "../blank.ts";
 import { type Captured, emptyCapture } from "../capture.ts";
-import { Declarations } from "./declarations.ts";
+import { simplifyDeclarations } from "./declarations.ts";
 import { Code } from "./phrases.ts";
 import { type Token, tokenize } from "./tokens.ts";
 
@@ -36,11 +36,7 @@ export function preprocess(source: string): Preprocessed {
   const { code: tokens, comments, directives } = tokenize(source);
   const captured = { ...emptyCapture(), comments };
   for (const directive of directives) captureDirective(directive, captured);
-  const code = new Code(tokens);
-  new Declarations(code, source, captured).simplify();
-  let text = "";
-  for (const [index, token] of tokens.entries()) {
-    if (!code.hidden[index]) text += " ".repeat(token.start - text.length) + token.text;
-  }
-  return { text, captured };
+  const code = new Code(source, tokens);
+  simplifyDeclarations(code, captured);
+  return { text: code.toString(), captured };
 }

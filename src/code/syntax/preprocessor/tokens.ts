@@ -50,14 +50,15 @@ export function tokenize(source: string): Tokens {
   const closeBranch = (end: number): boolean => {
     const branch = branches.pop();
     if (!branch) return false;
-    const isUnfinished = statements === branch.statements && code.length > branch.tokenCount;
-    const isFragment = depth !== branch.depth || (isUnfinished && code.at(-1)?.text !== ",");
+    const isUnfinished = code.length > branch.tokenCount && !/^[;,}]$/.test(code.at(-1)?.text ?? "");
+    const isBody = /^[{:]$/.test(code[branch.tokenCount]?.text ?? "");
+    const isFragment = depth !== branch.depth || isBody || (isUnfinished && statements === branch.statements);
     if (branch.isDead || (isFragment && branch.followsFragment)) {
       code.length = branch.tokenCount;
       ({ depth, statements } = branch);
       tokens.dropped.push({ start: branch.start, end });
     }
-    return branch.followsFragment || (isFragment && !branch.isDead);
+    return branch.followsFragment || ((isFragment || isUnfinished) && !branch.isDead);
   };
 
   const addDirective = ({ start, end }: Extent) => {
