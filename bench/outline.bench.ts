@@ -2,8 +2,8 @@
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { qualifiedName, walkDefinitions } from "../src/code/definitions.ts";
+import { renderInFull, skeletonOf } from "../src/code/file-skeleton.ts";
 import { outlineText } from "../src/code/outline.ts";
-import { renderSkeleton } from "../src/code/skeleton.ts";
 import { countTokens, npmInstalled, percent, printTable, run, SCRATCH, timeSideBySide } from "./lib/harness.ts";
 import { SOURCES, sampleFiles } from "./lib/outline/sources.ts";
 
@@ -83,7 +83,7 @@ async function breakFile(file, text, outline) {
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const rows = [];
-const total = { raw: 0, shown: 0 };
+const totals = [];
 let large = "";
 for (const [language, pattern, folders, truthOf] of SOURCES.filter(
   ([name]) => !only || only.includes(name) || only.includes("all"),
@@ -94,15 +94,14 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(
     const outlines = [];
     for (const [index, file] of files.entries()) outlines.push(await outlineText(texts[index], file));
     const rendered = outlines.map((outline, index) =>
-      renderSkeleton(`${path.basename(files[index])} (100 lines)`, outline),
+      renderInFull({ name: path.basename(files[index]), text: texts[index] }, outline),
     );
     const truth = truthOf?.(files) ?? [];
     const misses = truth.flatMap((each, index) =>
       findMisses(rendered[index], each).map((miss) => `${files[index]}:${miss.start ?? miss.line} ${miss.name}`),
     );
     const [raw, shown, count] = [sum(texts.map(countTokens)), sum(rendered.map(countTokens)), truth.flat().length];
-    total.raw += raw;
-    total.shown += shown;
+    totals.push({ language, raw, shown });
     if (only) console.log(misses.join("\n"));
     const slips = [];
     for (const [index, file] of files.entries()) slips.push(await breakFile(file, texts[index], outlines[index]));
@@ -130,13 +129,21 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(
   }
 }
 printTable(rows);
-console.log(`All languages: ${percent(total.shown, total.raw)} of ${total.raw} raw tokens.\n`);
+for (const [title, pattern] of [
+  ["All rows", /./],
+  ["Without the two rows of headers", /^(?!.*headers)/],
+]) {
+  const [raw, shown] = ["raw", "shown"].map((key) =>
+    sum(totals.filter(({ language }) => pattern.test(language)).map((each) => each[key])),
+  );
+  console.log(`${title}: ${percent(shown, raw)} of ${raw} raw tokens.`);
+}
 
 if (large && !only) {
   const file = path.join(SCRATCH, "large.py");
   writeFileSync(file, large);
   const times = await timeSideBySide({
-    thresh: async () => renderSkeleton("", await outlineText(readFileSync(file, "utf8"), file)),
+    thresh: () => skeletonOf({ name: file, text: readFileSync(file, "utf8") }),
     peer: () => run(astGrep(), ["outline", file], { env }),
   });
   console.log(

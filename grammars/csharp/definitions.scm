@@ -11,7 +11,8 @@
 ((indexer_declaration [(accessor_list) (arrow_expression_clause)] @body) @function (#set! name "this"))
 (property_declaration [(accessor_list (accessor_declaration body: (_))) (arrow_expression_clause)] @body) @function
 (event_declaration (accessor_list) @body) @function
+(property_declaration "=" @initial) @value
 [(property_declaration) (enum_member_declaration)] @value
-[(field_declaration (variable_declaration (variable_declarator name: (_) @name)))
- (event_field_declaration (variable_declaration (variable_declarator name: (_) @name)))] @value
+[(field_declaration (variable_declaration (variable_declarator name: (_) @name "="? @initial)))
+ (event_field_declaration (variable_declaration (variable_declarator name: (_) @name "="? @initial)))] @value
 (using_directive name: (_)) @type

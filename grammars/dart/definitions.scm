@@ -14,5 +14,6 @@
 [(constructor_signature (identifier) @name . (formal_parameter_list)) (constant_constructor_signature (identifier) @name . (formal_parameter_list)) (redirecting_factory_constructor_signature (identifier) @name . (formal_parameter_list))] @function
 
 (declaration (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)])) @value
-(program (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)] @value))
+((program (_ [(initialized_identifier . (identifier) @name) (static_final_declaration . (identifier) @name)] @value))
+  (#set! start "line"))
 (enum_constant) @value

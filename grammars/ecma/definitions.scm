@@ -38,9 +38,9 @@
 (export_statement value: [(class name: (_) @name) @class (function_expression name: (_) @name) @function])
 ((export_statement value: (class !name) @class) (#set! name "default"))
 ((export_statement value: [(arrow_function) (function_expression !name) (generator_function)] @function) (#set! name "default"))
-((export_statement value: (object) @_names) @value (#not-match? @_names "[(\"'`]") (#set! name "default") (#set! role "exports"))
+((export_statement value: (object) @_names) @value (#not-match? @_names "[(\"'`]") (#set! name "default") (#set! role "names"))
 ((export_statement value: [(object) (identifier) (call_expression) (new_expression) (array) (member_expression)]) @value (#set! name "default"))
-((export_statement (export_clause)) @value (#set! name "export") (#set! role "exports"))
+((export_statement (export_clause)) @value (#set! name "export") (#set! role "names"))
 ((export_statement source: (_)) @value (#set! name "export"))
 
 (variable_declarator name: (identifier) value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
@@ -59,7 +59,7 @@
 (assignment_expression left: [(member_expression) (identifier)] @name right: (class body: (_) @body)) @class
 ; An exported object is one entry when it only lists names. Otherwise each of its keys is one.
 ((assignment_expression left: (_) @name right: (object) @_names) @value
-  (#eq? @name "module.exports") (#not-match? @_names "[(\"'`]") (#set! role "exports"))
+  (#eq? @name "module.exports") (#not-match? @_names "[(\"'`]") (#set! role "names"))
 ((assignment_expression left: (_) @_target right: (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value) @_object)
   (#eq? @_target "module.exports") (#match? @_object "[(\"'`]"))
 ((export_statement value: (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value) @_object)

@@ -18,7 +18,7 @@
 ((call target: (identifier) @_keyword (arguments . (binary_operator operator: _ @name) @head)) @function
   (#not-eq? @name "when")
   (#match? @_keyword "^def(p|macrop?|guardp?|delegate)?$"))
-((call target: (identifier) @name (arguments) @initial) @value (#match? @name "^def(struct|exception)$"))
+((call target: (identifier) @name (arguments) @initial) @value (#match? @name "^def(struct|exception)$") (#set! role "names"))
 ((unary_operator operand: (call target: (_) @_attribute (arguments (binary_operator left: [(identifier) @name (call target: (_) @name)])))) @type
   (#match? @_attribute "^(typep?|opaque|callback|macrocallback)$"))
 ((unary_operator operator: "@" operand: (call target: (_) @name (arguments) @initial)) @value

@@ -17,3 +17,4 @@
   (#match? @_case "^(describe|context|it|specify|test|feature|scenario|shared_examples\\w*)$"))
 ((body_statement (identifier) @name @value) (#any-of? @name "private" "protected" "public" "module_function") (#set! role "label"))
 ((call !receiver method: (identifier) @name arguments: (argument_list . [(constant) (scope_resolution)])) @value (#any-of? @name "include" "extend" "prepend"))
+((singleton_class value: (_) @name @head) @module)

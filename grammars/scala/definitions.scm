@@ -1,6 +1,6 @@
 [(comment) (block_comment)] @comment
 (annotation) @decorator
-(import_declaration path: (_) @import .)
+(import_declaration) @import
 [(lambda_expression) (case_block)] @scope
 [(val_definition value: [(block) (indented_block)] @scope) (var_definition value: [(block) (indented_block)] @scope)]
 

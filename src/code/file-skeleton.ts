@@ -18,6 +18,8 @@ const MAX_UNKNOWN_TOKENS = 300;
 /** An outline of every key is as long as the data, so it goes only as deep as about a third of its tokens allows. */
 const DATA_TOKENS_PER_CHARACTER = 0.1;
 const MIN_DATA_TOKENS = 600;
+/** Doc lines add about a quarter to an outline. */
+const DOCS = { alwaysTokens: 300, maxShare: 0.2 };
 
 export interface SkeletonOptions {
   /** Default: the reply limit. */
@@ -33,6 +35,14 @@ export function headerOf({ name, text }: Named): string {
 
 export function renderAt(source: Named, outline: FileOutline, detail: Detail): string {
   return renderSkeleton(headerOf(source), outline, detail);
+}
+
+/** The whole outline. Where definitions alone are a large share of a file, only its classes keep their doc lines. */
+export function renderInFull(source: Named, outline: FileOutline, depth?: number): string {
+  const text = renderAt(source, outline, { depth });
+  const tokens = estimateTokens(text);
+  const affordsDocs = tokens <= DOCS.alwaysTokens || tokens <= estimateTokens(source.text) * DOCS.maxShare;
+  return affordsDocs ? text : renderAt(source, outline, { depth, docs: "brief" });
 }
 
 function within(definitions: readonly Definition[], range: LineRange): Definition[] {
@@ -107,7 +117,7 @@ export async function skeletonOf(
     const part = { ...outline, imports: [], definitions: within(outline.definitions, range) };
     return firstPage(renderAt(source, part, { depth }), source.name, room, range.endLine);
   }
-  const full = renderAt(source, outline, { depth });
+  const full = renderInFull(source, outline, depth);
   const isData = isDocument(source.name) && outline.language !== "markdown";
   const limit = isData && depth === undefined ? roomForData(source, outline, room) : room;
   const text = fits(full, limit)

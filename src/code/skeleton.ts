@@ -10,13 +10,15 @@ const MAX_UNREAD_RANGES = 12;
 export interface Detail {
   /** Levels of nesting to show. Default: all. */
   depth?: number;
-  /** Doc lines and imports. Default: shown. */
-  docs?: boolean;
+  /** Doc lines and imports. Default: shown. `brief` keeps the imports, and the doc lines of classes and modules. */
+  docs?: boolean | "brief";
   publicOnly?: boolean;
 }
 
-/** In `typedef struct point { ... } Point`, the entry of the type already shows the struct. */
-function membersOf({ kind, children, signature }: Definition): readonly Definition[] {
+/** Without what its own entry shows: the members of a one-line enum, the struct of `typedef struct a { ... } A`. */
+function membersOf({ kind, children, signature, startLine, endLine }: Definition): readonly Definition[] {
+  if (kind !== "key" && startLine === endLine && children.every((child) => signature.includes(child.signature)))
+    return [];
   const [only] = children;
   const isShown = kind === "type" && children.length === 1 && only && signature.includes(`${only.signature} {}`);
   return isShown ? only.children : children;
@@ -29,9 +31,13 @@ function entriesOf(definitions: readonly Definition[], detail: Detail, level: nu
     // One declaration of several names is one entry.
     const previous = shown[index - 1];
     if (previous?.startLine === each.startLine && previous.signature === each.signature) return [];
-    const children = level + 1 < depth ? entriesOf(membersOf(each), detail, level + 1) : [];
-    const isElided = each.hasBody || (each.children.length > 0 && children.length === 0);
-    const doc = docs && each.doc && each.kind !== "value" ? `  # ${each.doc}` : "";
+    const members = membersOf(each);
+    const children = level + 1 < depth ? entriesOf(members, detail, level + 1) : [];
+    const isElided = each.hasBody || (members.length > 0 && children.length === 0);
+    const doc =
+      each.doc && (docs === "brief" ? each.children.length > 0 : docs) && each.kind !== "value"
+        ? `  # ${each.doc}`
+        : "";
     return [`${" ".repeat(level)}${formatRange(each)} ${each.signature}${isElided ? " ..." : ""}${doc}`, ...children];
   });
 }

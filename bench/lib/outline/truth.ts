@@ -66,6 +66,7 @@ export const byPattern = (pattern) => (files) =>
 
 /** Kinds that are no definition in our sense. */
 const SKIPPED_KINDS = /^(package|alias|local|label|heredoc|library|unknown|script)$/;
+const LONG_STRING = /""".*?"""|<<-?[\\'"]?EOF\b.*?\n\s*EOF\b/gs;
 const COPY = path.join(SCRATCH, "source");
 const isFunction = (kind) => /^(function|method|singletonMethod)$/.test(kind);
 const indentOf = (line) => line.search(/\S/);
@@ -75,8 +76,8 @@ export function byCtags(files, language) {
   const flags = [`--language-force=${language}`, "--output-format=json", "--fields=+neS", "--extras=-{anonymous}"];
   const prototypes = /^C(\+\+)?$/.test(language) ? [`--kinds-${language}=+px`] : [];
   return files.map((file) => {
-    // Ctags would take the examples in Elixir's doc strings for definitions.
-    const text = readFileSync(file, "utf8").replace(/""".*?"""/gs, (string) => `""${string.replace(/./g, "")}`);
+    // Ctags would take the examples in doc strings and here-documents for definitions.
+    const text = readFileSync(file, "utf8").replace(LONG_STRING, (string) => `""${string.replace(/./g, "")}`);
     const lines = text.split("\n");
     writeFileSync(COPY, text);
     const tags = run("ctags", [...flags, ...prototypes, "-o", "-", COPY])
@@ -98,8 +99,7 @@ export function byCtags(files, language) {
       isFunction(tag.scopeKind) || bodies.some(([start, end]) => start < tag.line && tag.line <= end);
     return tags
       .filter(
-        (tag) =>
-          !SKIPPED_KINDS.test(tag.kind) && !isLocal(tag) && !/^(<lambda>|AnonymousClass|__anon|\*\/)/.test(tag.name),
+        (tag) => !SKIPPED_KINDS.test(tag.kind) && !isLocal(tag) && !/^(<lambda>|AnonymousClass|__anon)/.test(tag.name),
       )
       .filter((tag) => !(language === "PHP" && tag.kind === "variable" && !tag.scope))
       .map((tag) => ({

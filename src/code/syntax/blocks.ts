@@ -7,11 +7,14 @@ interface Block extends Extent {
   /** Openers less closers. */
   balance: number;
   children: Block[];
+  /** True once a line of its own has closed it, and opened nothing. */
+  isClosed?: boolean;
   /** True while it holds only what leads up to a definition. */
   awaitsDefinition: boolean;
 }
 
 const STRING = /"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,200}'/g;
+const HAS_LIFETIME = /[&<]'\w+\b(?!')/;
 const CONTINUES = /^(?:[)\]}]|(?:end|else|elsif|elseif|elif|when|rescue|ensure|after|catch|fi|done|esac)\b)/;
 const ENDS = /^(?:end|fi|done|esac)\b/;
 /** A decorator, or a return type on a line of its own. */
@@ -36,7 +39,7 @@ function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
         .at(-2)
         ?.children.slice(0, 50)
         .some((each) => each !== last && each.balance > 0 && each.children.length === 0);
-    const isClosing = last.balance > 0 && CONTINUES.test(rest) && !(isApart && closesNamespace());
+    const isClosing = last.balance > 0 && !last.isClosed && CONTINUES.test(rest) && !(isApart && closesNamespace());
     if (
       last.indent < indent ||
       !(isClosing || (last.awaitsDefinition && last.children.length === 0) || /^(?:\{|where\b)/.test(rest))
@@ -46,11 +49,12 @@ function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
       open.at(-1)?.children.push(block);
       open.push(block);
     }
-    const code = rest.replace(STRING, '""').trimEnd();
+    const code = (HAS_LIFETIME.test(rest) ? rest.replace(/'\w+\b(?!')/g, "") : rest).replace(STRING, '""').trimEnd();
     const words = needsEnd ? Number(needsEnd.test(code)) - Number(ENDS.test(code)) : 0;
     const change = count(code, /[([{]/g) - count(code, /[)\]}]/g) + words;
     for (const block of open) Object.assign(block, { end: index + line.length, balance: block.balance + change });
-    (open.at(-1) ?? root).awaitsDefinition = LEADS_IN.test(code);
+    const isClosed = /^(?:\}|end\b)[\w\s;,)*]*$/.test(code) && !/\belse$/.test(code);
+    Object.assign(open.at(-1) ?? root, { isClosed, awaitsDefinition: LEADS_IN.test(code) });
   }
   return root.children;
 }

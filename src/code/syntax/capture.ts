@@ -18,8 +18,8 @@ export interface Found extends Extent {
   body?: Extent;
   /** A value that is shown when short. */
   initial?: Extent;
-  /** `exports` is a list of names, never cut. A `label`, such as `private:`, governs the siblings after it. */
-  role?: "exports" | "label";
+  /** `names` is a list of exports or fields, which is not cut. A `label`, such as `private:`, governs the siblings after it. */
+  role?: "names" | "label";
 }
 
 export interface Captured {
@@ -117,6 +117,7 @@ export function capture(
     if (head) found.body = { start: extentOf(head).end, end };
     else if (body) found.body = extentOf(body);
     if (initial) found.initial = extentOf(initial);
+    if (setProperties?.start === "line") found.start = source.lastIndexOf("\n", start) + 1;
     found.role = setProperties?.role as Found["role"];
     if (chain.length === 1) found.lead = setProperties?.lead ?? undefined;
     found.end = Math.max(end, found.body?.end ?? 0);

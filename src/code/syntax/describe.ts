@@ -8,8 +8,8 @@ import { clip, type SourceText } from "./source-text.ts";
 const MAX_VALUE_CHARACTERS = 60;
 /** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
 const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 400, type: 400, test: 200 };
-const MAX_TAIL_CHARACTERS = 120;
-const MAX_EXPORTS_CHARACTERS = 4000;
+const MAX_LINE_CHARACTERS = 120;
+const MAX_NAMES_CHARACTERS = 4000;
 
 const unquote = (text: string) => text.replace(/^(["'`])(.*)\1$/s, "$2");
 
@@ -34,13 +34,22 @@ function bodyOfValue({ found: { initial }, children: [first] }: Nest, source: So
   return { start: initial.start + Math.max(0, opening.search(/[{\n]/)), end: initial.end };
 }
 
+/** `enum Side { Left, Right }` is shorter whole than as three entries. */
+function isOneLiner({ found, children }: Nest, source: SourceText): boolean {
+  const { startLine, endLine } = source.rangeOf(found);
+  const holdsOnlyValues = children.length > 0 && children.every((child) => child.found.kind === "value");
+  return holdsOnlyValues && startLine === endLine && found.end - found.start <= MAX_LINE_CHARACTERS;
+}
+
 function signatureOf(nest: Nest, { start, end }: Extent, source: SourceText) {
   const { found, children } = nest;
   const { kind, initial, lead, role } = found;
+  if (isOneLiner(nest, source))
+    return { signature: (lead ? `${lead} ` : "") + source.flatten(start, end).replace(/[;,]$/, ""), hasBody: false };
   const body = found.body ?? bodyOfValue(nest, source);
   const headEnd = body?.start ?? (kind === "value" && !role ? initial?.start : undefined);
   const limit = role
-    ? MAX_EXPORTS_CHARACTERS
+    ? MAX_NAMES_CHARACTERS
     : ((body && kind === "type" ? undefined : MAX_CHARACTERS[kind]) ?? Number.POSITIVE_INFINITY);
   const flatten = (from: number, to: number, max: number) =>
     clip(source.flatten(from, Math.min(to, from + max * 20)), max);
@@ -51,9 +60,8 @@ function signatureOf(nest: Nest, { start, end }: Extent, source: SourceText) {
     return { signature: (head + value).replace(/ ?[;,]?$/, ""), hasBody: false };
   }
   // C names a type after its body: `typedef struct { ... } Point`.
-  const tail = kind === "type" ? flatten(body.end, end, MAX_TAIL_CHARACTERS).replace(/ ?;$/, "") : "";
-  const signature =
-    head.replace(/(?<!operator ?\W{0,2}|def \S*) ?[:={;,(]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
+  const tail = kind === "type" ? flatten(body.end, end, MAX_LINE_CHARACTERS).replace(/ ?;$/, "") : "";
+  const signature = head.replace(/ ?[:={;,(]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
   const inside = source.text.slice(body.start, body.end);
   const isLeftOut =
     kind === "function" || kind === "value" ? /\S/.test(inside) : children.length === 0 && /[^\s{}]/.test(inside);

@@ -46,6 +46,7 @@ const moduleName = (text: string) =>
   text
     .replace(/^["'`<]|["'`>]$/g, "")
     .replace(/\s+/g, " ")
+    .replace(/^import /, "")
     .replace(/(?:::|\.|\\)\{.*/, "");
 
 function findReferences(grammar: Grammar, text: string, deadlineMs: number): Reference[] {

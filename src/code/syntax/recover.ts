@@ -46,8 +46,8 @@ function inPieces(text: string, whole: Captured, read: Read): Captured {
   return joinCaptures([before, ...cuts.map((start, index) => read(text.slice(start, cuts[index + 1]), start))]);
 }
 
-/** More unbalanced blocks than this mean that indentation says nothing here. */
-const MAX_BLOCKS = 20;
+/** Each try is a parse. Many unbalanced blocks mean that indentation says nothing here. */
+const MAX_BLOCKS = { alone: 6, together: 20 };
 
 /** `countShown` says how many definitions a reading yields. */
 export function readSource(
@@ -85,9 +85,13 @@ export function readSource(
   if (mayRetry()) {
     const code = blankExtents(manifest.preprocessor ? resolveConditionals(text) : text, best.comments);
     const blocks = findUnbalancedBlocks(code, manifest.needsEnd);
-    if (blocks.length > 0 && blocks.length <= MAX_BLOCKS) {
-      const captured = withoutBlocks(text, blocks, best, read);
-      if (captured.errors.length === blocks.length) return captured;
+    // Some blocks only look unbalanced, so each is first tried alone.
+    const alone = blocks.length > 1 ? blocks.slice(0, MAX_BLOCKS.alone).map((block) => [block]) : [];
+    const whole = best;
+    for (const suspects of blocks.length > 0 && blocks.length <= MAX_BLOCKS.together ? [...alone, blocks] : []) {
+      if (!mayRetry()) break;
+      const captured = withoutBlocks(text, suspects, whole, read);
+      if (captured.errors.length === suspects.length) return captured;
       if (countShown(captured) > countShown(best)) best = captured;
     }
   }

@@ -120,9 +120,7 @@ export class SourceText {
       const aside = this.#asides[index] as Aside;
       const isAdjacent = this.#skipSpaceBack(reached) <= aside.end;
       if (!isAdjacent) break;
-      // A `/** ... */` block documents what follows even across a blank line, unless it heads the file.
-      const isDocBlock =
-        comments.length === 0 && index > 0 && /^\/\*\*\s/.test(this.text.slice(aside.start, aside.start + 4));
+      const isDocBlock = comments.length === 0 && this.#isDocBlock(aside);
       const blankLines = this.lineAt(reached) - this.rangeOf(aside).endLine - 1;
       if (aside.isComment && blankLines > Number(isDocBlock)) break;
       if (!aside.isComment) start = aside.start;
@@ -172,6 +170,14 @@ export class SourceText {
       text += this.text.slice(at, comment.start);
       at = comment.end;
     }
+  }
+
+  /** A doc block documents what follows even across a blank line, unless it is about the file. */
+  #isDocBlock({ start, end }: Extent): boolean {
+    const isFirst = this.#skipSpaceBack(start) === 0;
+    return (
+      !isFirst && /^\/\*\*\s(?!.*(?:Copyright|@file|@license|@module|@package))/s.test(this.text.slice(start, end))
+    );
   }
 
   #followsDecorator(index: number): boolean {

@@ -104,6 +104,9 @@ export function simplifyDeclarations(code: Code, captured: Captured): void {
     const container = terminator === "{" ? simplifyContainer(phrases, place) : undefined;
     if (!container) simplifyDeclaration({ phrases, end }, place);
     if (!container && terminator === "{") at = code.hideInside(end) + 1;
+    // With a `;` after it, a function's body would read as a variable's initial value.
+    const isBody = !container && terminator === "{" && phrases.some(({ open }) => open !== undefined);
+    if (isBody && code.textAt(at) === ";") code.hide(at, at);
     if (container && container.keyword !== "namespace") records.push({ ...container, closer: code.closerOf(end) });
     if (container?.keyword === "enum") at = simplifyEnumerators(end, place);
   }

@@ -142,6 +142,10 @@ export function simplifyDeclaration({ phrases: all, end }: Head, place: Place): 
   const declarator = alias === -1 && phrases.length <= MAX_PHRASES ? findDeclarator(phrases, place) : undefined;
   if (!declarator) return;
 
+  for (const [index, each] of stop === -1 ? [] : [...all.entries()].slice(stop)) {
+    if (each.text === "[") code.hideInside(each.first);
+    else if (looksLikeMacro(each) && /^[[\d]/.test(all[index - 1]?.text ?? "")) code.hide(each.first, each.last);
+  }
   const prefix = phrases.filter(({ last }) => last < declarator.first);
   const rest = phrases.filter(({ first }) => first > declarator.last);
   const isSpecial = isSpecialMember(declarator, place);
