@@ -3,7 +3,7 @@ import path from "node:path";
 import type { HostName } from "../../system/host-names.ts";
 import { packagePath } from "../../system/package.ts";
 import { qualifiedName, type ServerEntry } from "../config/entry.ts";
-import type { Secrets } from "../config/secrets.ts";
+import { isPlainSetting, type Secrets } from "../config/secrets.ts";
 import { mapValues, REFERENCE } from "../config/variables.ts";
 import type { FoundServer } from "./discover.ts";
 
@@ -88,11 +88,15 @@ export function proxyConfigFor(servers: Moved[], secrets?: Secrets): { config: o
     // The new config may be saved in any folder.
     const anchor = (name: string) => (/^[~$]/.test(name) ? name : path.resolve(path.dirname(file), name));
     const carry = (text: string) => {
-      const anchored = text.replace(REFERENCE, (whole, _a, _b, _c, name?: string) =>
-        name ? `{file:${anchor(name)}}` : whole,
-      );
-      return secrets?.hideInText(anchored, referTo) ?? anchored;
+      const rewritten = text.replace(REFERENCE, (whole, variable, fallback?: string, _, name?: string) => {
+        if (name) return `{file:${anchor(name)}}`;
+        return fallback && secrets && secrets.hideInText(fallback) !== fallback ? `\${${variable}}` : whole;
+      });
+      return secrets?.hideInText(rewritten, referTo) ?? rewritten;
     };
+    // People paste this report, so a value that only might be a secret is left out too.
+    const carryVariable = (value: string, name: string) =>
+      secrets && !isPlainSetting(name, value) ? referTo(name, value) : carry(value);
     const unlessEmpty = <Value extends object>(value: Value) => (Object.keys(value).length > 0 ? value : undefined);
     const { endpoint, allow, deny, timeoutMs, startTimeoutMs } = entry;
     const where =
@@ -100,7 +104,7 @@ export function proxyConfigFor(servers: Moved[], secrets?: Secrets): { config: o
         ? {
             command: carry(endpoint.command),
             args: unlessEmpty(endpoint.args.map(carry)),
-            env: unlessEmpty(mapValues(endpoint.env, carry)),
+            env: unlessEmpty(mapValues(endpoint.env, carryVariable)),
             cwd: endpoint.cwd,
             envFile: endpoint.envFile && anchor(endpoint.envFile),
           }

@@ -2,14 +2,16 @@
  * Finds the secrets in server entries and keeps them out of what we print or pass on. Results lose only what is named
  * or shaped like a secret, since `production` or a path must stay as it is in data. Diagnostics lose every value.
  */
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { isRecord } from "../../system/values.ts";
 import type { Endpoint } from "./entry.ts";
 import { REFERENCE } from "./variables.ts";
 
 const SECRET_NAME =
-  /token|secret|passw|passphrase|credential|cookie|authoriz|apikey|(^|[^a-z])(key|pass|pat|auth|sig)($|[^a-z])/i;
-/** `TOKEN_FILE` and `--key-path` say where a secret is. */
-const PLACE_NAME = /(file|path|dir|folder)$/i;
+  /token|secret|passw|passphrase|credential|cookie|authoriz|apikey|(^|[^a-z])(key|pass|pwd?|pat|auth|sig)($|[^a-z])/i;
+/** `TOKEN_FILE`, `AUTH_MODE` and `--max-tokens` are about a secret, or about no secret at all. */
+const SETTING_NAME = /(file|path|dir|folder|mode|type|method|prefix|limit|timeout|ttl)$|max.?(\w+.)?tokens/i;
 const PLAIN_HEADER = /^(accept|content-type|user-agent)|version$/i;
 const SCHEME = /^(bearer|basic|token)\s+/i;
 /** A long run of letters and digits, as keys have and words, versions and package names do not. */
@@ -18,7 +20,14 @@ const KEY_SHAPE = /^(?=.*\d)(?=.*[a-z])(?=.*[a-z\d]{12})[\w+=.~-]{20,}$/i;
 /** Replacing shorter texts would damage more than it hides. */
 const MIN_CHARACTERS = { secret: 5, other: 8 };
 
-const isSecretName = (name: string) => SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+const isSecretName = (name: string) =>
+  SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) && !SETTING_NAME.test(name);
+
+/** True for a variable's value that can be printed: a place, a reference, or a short word or number. */
+export function isPlainSetting(name: string, value: string): boolean {
+  if (/^([~.]?[/\\]|\.$|[a-z]:[/\\]|\w+:\/\/|(true|false|)$)/i.test(value) || value.search(REFERENCE) >= 0) return true;
+  return !isSecretName(name) && /^([a-z_,]{1,12}|[\d.]{1,7})$/i.test(value);
+}
 
 function parseObject(text: string): Record<string, unknown> {
   try {
@@ -42,7 +51,7 @@ function secretsIn(name: string, value: string): string[] {
     const [, user = "", password = "", route = ""] = url;
     return [password, ...parts, ...[user, ...route.split("/")].filter((each) => KEY_SHAPE.test(each))];
   }
-  const isNamed = isSecretName(name) && !PLACE_NAME.test(name) && !/^(true|false)$/i.test(value);
+  const isNamed = isSecretName(name) && !/^(true|false)$/i.test(value) && !(isAbsolute(value) && existsSync(value));
   return isNamed || SCHEME.test(value) || KEY_SHAPE.test(value) ? [value.replace(SCHEME, "")] : parts;
 }
 
@@ -91,7 +100,12 @@ export class Secrets {
   readonly #any = new Replacements();
 
   add(name: string, value: string, parts = secretsIn(name, value)): void {
-    for (const part of parts.filter((each) => each.length >= MIN_CHARACTERS.secret && each.search(REFERENCE) < 0)) {
+    // Of a part with references in it, only their defaults are written in the config.
+    const literals = parts.flatMap((part) => {
+      const references = [...part.matchAll(REFERENCE)];
+      return references.length > 0 ? references.map(([, , fallback = ""]) => fallback) : [part];
+    });
+    for (const part of literals.filter((each) => each.length >= MIN_CHARACTERS.secret)) {
       this.#secret.add(name, part);
       this.#any.add(name, part);
     }

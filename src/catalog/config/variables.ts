@@ -33,7 +33,7 @@ export function expandEndpoint(endpoint: Endpoint, configFile: string, secrets: 
     text.replace(REFERENCE, (whole, name?: string, fallback?: string, openCodeName?: string, file?: string) => {
       const variable = name ?? openCodeName;
       const value = variable ? builtInValue(variable) || process.env[variable] : readBeside(String(file)).trim();
-      if (value) secrets.add(variable ?? "secret file", value);
+      if (value) secrets.add(variable ?? "secret", value);
       if (value || fallback !== undefined || !name) return value || fallback || "";
       if (value !== undefined) return value;
       if (mayBeUnset) return whole;

@@ -73,6 +73,8 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
   server.setRequestHandler(ListToolsRequestSchema, async () => {
     await start();
     frozen ??= listingFor(mode, fleet.upstreams, fleet.tools);
+    // Loaded after this reply and before the first call, so that neither waits for it.
+    setTimeout(() => import("./validate.ts"), 50);
     return { tools: frozen };
   });
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
