@@ -88,7 +88,7 @@ export function proxyConfigFor(servers: Moved[], secrets?: Secrets): { config: o
     // The new config may be saved in any folder.
     const anchor = (name: string) => (/^[~$]/.test(name) ? name : path.resolve(path.dirname(file), name));
     const carry = (text: string) => {
-      const rewritten = text.replace(REFERENCE, (whole, variable, fallback?: string, _, name?: string) => {
+      const rewritten = text.replace(REFERENCE, (whole, variable, fallback, _, name) => {
         if (name) return `{file:${anchor(name)}}`;
         return fallback && secrets && secrets.hideInText(fallback) !== fallback ? `\${${variable}}` : whole;
       });
