@@ -7,7 +7,7 @@
 [(class_declaration) (struct_declaration) (record_declaration) (enum_declaration)] @class
 [(interface_declaration) (delegate_declaration)] @type
 [(method_declaration) (constructor_declaration) (destructor_declaration) (local_function_statement)] @function
-([(operator_declaration) (conversion_operator_declaration)] @function (#set! name "operator"))
+([(operator_declaration) (conversion_operator_declaration)] @function (#set! name-pattern "operator[^(]*[^( ]"))
 ((indexer_declaration [(accessor_list) (arrow_expression_clause)] @body) @function (#set! name "this"))
 (property_declaration [(accessor_list (accessor_declaration body: (_))) (arrow_expression_clause)] @body) @function
 (event_declaration (accessor_list) @body) @function

@@ -10,7 +10,7 @@
 ; A closure that is called at once, or handed to a module loader, holds a module's definitions.
 (call_expression function: [(parenthesized_expression [(arrow_function) (function_expression)] @open) (function_expression) @open])
 (call_expression
-  function: (member_expression object: (parenthesized_expression (function_expression) @open)))
+  function: (member_expression object: [(parenthesized_expression (function_expression) @open) (function_expression) @open]))
 (call_expression
   function: [(parenthesized_expression (function_expression)) (function_expression)]
   arguments: (arguments (function_expression) @open))

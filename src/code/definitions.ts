@@ -28,9 +28,10 @@ export function namePath({ definition, ancestors }: Nested): string[] {
 
 /** A name that `symbol_slice` accepts: `Money.split`, `scripts.build`, or for titles `Install > Linux`. */
 export function qualifiedName(nested: Nested): string {
-  const { kind, name } = nested.definition;
-  const isTitle = kind === "heading" || (kind === "test" && /\s/.test(name));
-  return namePath(nested).join(isTitle ? " > " : ".");
+  const { kind } = nested.definition;
+  const names = namePath(nested);
+  const isTitle = kind === "heading" || (kind === "test" && names.some((name) => /\s/.test(name)));
+  return names.join(isTitle ? " > " : ".");
 }
 
 /** The lines that a slice shows: the definition with its doc comment. */

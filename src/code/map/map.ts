@@ -42,13 +42,18 @@ async function outlineBest(ranked: readonly string[], room: Size, reader: Reader
 /** Among names that are used equally, these kinds go first. Keys, headings and tests keep the file's order. */
 const KIND_WEIGHTS: Partial<Record<Definition["kind"], number>> = { class: 2, type: 1, function: 0.5, value: 0 };
 
+/** Type variables and hooks, which many files have their own of. */
+const SAYS_LITTLE = /^(?:\w|__\w+__)$/;
+
 /** One line: the file's public names, the most used first. */
 function renderNames(source: Source, { definitions }: FileOutline, users: ReadonlyMap<string, string[]>): string {
   const tops = topDefinitions(definitions);
   const all = tops.length === 1 && tops[0]?.kind === "heading" ? [...tops, ...tops[0].children] : tops;
   const publics = all.filter(({ isPublic }) => isPublic);
   const weightOf = ({ name, kind, owner }: Definition) =>
-    kind in KIND_WEIGHTS && !owner ? (KIND_WEIGHTS[kind] ?? 0) + (users.get(name)?.length ?? 0) : 0;
+    kind in KIND_WEIGHTS && !owner && !SAYS_LITTLE.test(name)
+      ? (KIND_WEIGHTS[kind] ?? 0) + (users.get(name)?.length ?? 0)
+      : 0;
   const ordered = (publics.length > 0 ? publics : all).toSorted((a, b) => weightOf(b) - weightOf(a));
   const names = [...new Set(ordered.map((definition) => qualifiedName({ definition, ancestors: [] }).slice(0, 60)))];
   const more = names.length > NAMES_PER_FILE ? ` +${names.length - NAMES_PER_FILE}` : "";

@@ -43,6 +43,7 @@ export async function countImporters(files: readonly string[], reader: Reader): 
   const code = files.filter((file) => !isDocument(file));
   const byStem = groupBy(code, (file) => [stemOf(file), ...endingsOf(stemOf(file).split("/"))]);
   const byFolder = groupBy(code, (file) => endingsOf(path.dirname(file).split(path.sep)));
+  const packages = new Set(code.filter((file) => path.basename(file) === "__init__.py").map(path.dirname));
   const findByFolderAndName = (parts: string[]) =>
     parts.length > 1 ? (byStem.get(parts.slice(-3).join("/")) ?? byStem.get(parts.slice(-2).join("/"))) : undefined;
   const resolveQuoted = (module: string, file: string) => {
@@ -60,6 +61,9 @@ export async function countImporters(files: readonly string[], reader: Reader): 
     parts.length > 1 ? findByFolderAndName(parts) : byStem.get(toForwardSlashes(path.join(file, "..", ...parts)));
   const resolveBare = (name: string, file: string) => {
     const parts = name.replace(/^(?:crate|super|self)::/, "").match(/\w+/g) ?? [];
+    // Inside a Python package, `import typing` never means the typing.py next door.
+    const isAbsolute = !name.startsWith(".") && packages.has(path.dirname(file));
+    if (isAbsolute) return findByFolderAndName(parts) ?? findByFolderAndName(parts.slice(0, -1));
     const inCrate = name.startsWith("crate::") ? byStem.get(parts[0] ?? "") : undefined;
     // The last part of `a.b.C` may be a file, or a name inside one.
     return (

@@ -51,9 +51,10 @@ function isPackageOf(qualifiers: readonly string[], { file, text }: Source): boo
   return RELATIVE_QUALIFIERS.has(last) || names.includes(last.replaceAll("-", "_"));
 }
 
-function fitCode(nested: Nested, { segments, trait }: Reading, source: Source): number | undefined {
+function fitCode(nested: Nested, { segments, trait, isType }: Reading, source: Source): number | undefined {
   const { definition, ancestors } = nested;
   if (segmentsOf(definition.name).at(-1) !== segments.at(-1)) return undefined;
+  if (isType && definition.kind !== "class" && definition.kind !== "type") return undefined;
   const owners = [definition, ...ancestors.slice(-1)];
   const implementsTrait = owners.some(({ signature }) => signature.split(/\W/).includes(trait ?? ""));
   if (trait && !implementsTrait) return undefined;
@@ -125,14 +126,15 @@ function fittersFor(symbol: string, { source, language }: Searched): Fitter[] {
   return /\s/.test(symbol) ? [byTitle, ...byNames, asPrinted] : [...byNames, byTitle, asPrinted];
 }
 
-/** Every definition that `symbol` may name, in the file's order. One inside another, as a constructor is, does not count. */
+/** Every definition that `symbol` may name, in the file's order. One inside as close a match does not count. */
 export function findMatches(symbol: string, searched: Searched): Match[] {
   for (const fitOf of fittersFor(symbol, searched)) {
     const fits = new Map<Definition, number>();
     const matches = searched.walked.flatMap((nested) => {
       const fit = fitOf(nested);
-      const isInsideMatch = (outer: Definition) => outer.kind !== "module" && fits.has(outer);
-      if (fit === undefined || nested.ancestors.some(isInsideMatch)) return [];
+      if (fit === undefined) return [];
+      const isInsideMatch = (outer: Definition) => outer.kind !== "module" && (fits.get(outer) ?? fit + 1) <= fit;
+      if (nested.ancestors.some(isInsideMatch)) return [];
       fits.set(nested.definition, fit);
       return [{ ...nested, fit }];
     });

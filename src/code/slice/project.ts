@@ -85,9 +85,14 @@ export async function findInProject(
   const best = found
     .flatMap(({ matches }) => matches)
     .reduce((least, match) => Math.min(least, sortOf(match)), Number.POSITIVE_INFINITY);
+  // A field is no rival to the class or function that a name stands for on its own.
+  const isField = ({ fit, definition }: Match) => fit === FIT.ending && definition.kind === "value";
+  const hidesFields = found.some(({ matches }) =>
+    matches.some(({ fit, definition }) => fit <= FIT.withPackage && fit !== FIT.ending && definition.kind !== "value"),
+  );
   const closest = found.map(({ searched, matches }) => ({
     searched,
-    matches: matches.filter((match) => sortOf(match) === best),
+    matches: matches.filter((match) => sortOf(match) === best && !(hidesFields && isField(match))),
   }));
   return { found: closest.filter(({ matches }) => matches.length > 0), unsearched };
 }

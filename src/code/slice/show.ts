@@ -50,7 +50,11 @@ export function showCandidates(page: SlicePage, symbol: string, found: readonly 
   const candidates = found
     .flatMap(({ searched, matches }) => matches.map((match) => ({ name: searched.source.name, match })))
     .sort((a, b) => Number(isSideFile(a.name)) - Number(isSideFile(b.name)) || a.match.fit - b.match.fit);
-  const rows = candidates.slice(0, MAX_CANDIDATES).map(({ name, match }) => {
+  // When not all fit, overloads give way to other names.
+  const firsts = new Map(candidates.toReversed().map((each) => [`${each.name} ${qualifiedName(each.match)}`, each]));
+  const distinct = new Set(firsts.values());
+  const listed = candidates.length > MAX_CANDIDATES ? candidates.filter((each) => distinct.has(each)) : candidates;
+  const rows = listed.slice(0, MAX_CANDIDATES).map(({ name, match }) => {
     const { signature } = match.definition;
     const brief =
       signature.length > MAX_SIGNATURE_CHARACTERS ? `${signature.slice(0, MAX_SIGNATURE_CHARACTERS)}…` : signature;

@@ -41,7 +41,7 @@ export function splitOffFile(text: string): { file: string; symbol: string }[] {
 }
 
 const KEYWORDS =
-  /^(?:(?:async|class|const|def|enum|export|fn|fun|func|function|impl|interface|pub|struct|trait|type) +)+/;
+  /^(?:(?:async|class|const|def|enum|export|fn|fun|func|function|impl|interface|pub|struct|trait|type|union) +)+/;
 /** `operator<<`, `operator()`, or a method named by marks alone, as in `Money#<=>`. */
 const OPERATOR = /(?:\boperator\b\s*(?:\(\)|[^(]+)|(?<=^|[.#:])[^\p{L}\p{N}\s_$.#:(][^\p{L}\p{N}\s_$.#:]{0,3}$)/u;
 
@@ -61,11 +61,14 @@ export interface Reading {
   segments: string[];
   /** The trait that the definition must implement. */
   trait?: string;
+  /** True for `struct commit`, which is no variable of that name. */
+  isType: boolean;
 }
 
 /** The readings of a name, the likeliest first. */
 export function readingsOf(symbol: string): Reading[] {
   const bare = symbol.replace(KEYWORDS, "");
+  const isType = /^(?:class|enum|interface|struct|trait|union) \S+$/.test(symbol);
   const cast = /^<(.+?) as (.+)>(::.+)$/.exec(bare);
   const block = /^(\S+) for (\S+?)(::\w+)?$/.exec(bare);
   const trait = segmentsOf(cast?.[2] ?? block?.[1] ?? "").at(-1);
@@ -76,11 +79,13 @@ export function readingsOf(symbol: string): Reading[] {
     plain,
     // A Go subtest, a closure in a stack trace, or a parametrised test stands for the function that holds it.
     plain.replace(/(?<=^Test\w+)\/.*|\.func\d+.*|::\{\{closure\}\}.*|(?<=^[\w:.]+)\[.*\]$/, ""),
+    // Elixir's arity, and the mark of a Rust macro.
+    plain.replace(/\/\d+$|!$/, ""),
     // The JVM's name for a nested class.
     plain.replace(/(?<=\w)\$(?=\w)/g, "."),
   ];
   return [...new Set(spellings)]
-    .map((spelling) => ({ segments: segmentsOf(spelling), trait }))
+    .map((spelling) => ({ segments: segmentsOf(spelling), trait, isType }))
     .filter(({ segments }) => segments.length > 0);
 }
 

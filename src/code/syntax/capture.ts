@@ -102,7 +102,8 @@ export function capture(
     const node = kind && get(kind);
     if (!kind || !node) continue;
     const nameNode = get("name") ?? node.childForFieldName("name");
-    const name = setProperties?.name ?? (nameNode && textOf(nameNode));
+    const pattern = setProperties?.["name-pattern"];
+    const name = pattern ? textOf(node).match(pattern)?.[0] : (setProperties?.name ?? (nameNode && textOf(nameNode)));
     const key = `${(nameNode ?? node).startIndex}`;
     if (!name || seen.has(key)) continue;
     seen.add(key);
