@@ -1,9 +1,9 @@
 // Builds dist/ (the command, its workers, the Claude Code hook, the grammars) and plugins/thresh-guard.js.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { copyGrammars } from "./copy-grammars.mjs";
+import { copyGrammars, readManifests } from "./copy-grammars.mjs";
 import { writeNotices } from "./write-notices.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -19,6 +19,7 @@ const shared = {
   banner: {
     js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
   },
+  define: { GRAMMAR_EXTENSIONS: JSON.stringify(readManifests().flatMap((manifest) => manifest.extensions ?? [])) },
   minify: true,
   metafile: true,
   logLevel: "warning",
@@ -39,12 +40,6 @@ const serverWithoutAjv = {
 
 const workers = readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".worker.ts"));
 
-/** Hooks are single files: they start on every tool call, or are copied away on their own. */
-const hooks = {
-  "src/hosts/claude-code/hook.ts": "dist/claude-hook.js",
-  "src/hosts/opencode/guard.ts": "plugins/thresh-guard.js",
-};
-
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -59,9 +54,16 @@ const results = await Promise.all([
     plugins: [serverWithoutAjv],
     external: ["@vscode/ripgrep"],
   }),
-  ...Object.entries(hooks)
-    .filter(([entry]) => existsSync(entry))
-    .map(([entry, outfile]) => build({ ...shared, entryPoints: [entry], outfile })),
+  // The hook starts on every tool call, so it has chunks of its own: fewer and smaller than the command's.
+  build({
+    ...shared,
+    entryPoints: [{ in: "src/hosts/claude-code/hook.ts", out: "claude-hook" }],
+    outdir: "dist",
+    chunkNames: "hook/[name]-[hash]",
+    splitting: true,
+  }),
+  // Users copy the guard away, so it is one file.
+  build({ ...shared, entryPoints: ["src/hosts/opencode/guard.ts"], outfile: "plugins/thresh-guard.js" }),
 ]);
 const grammarPackages = copyGrammars();
 writeNotices([...results.flatMap((result) => Object.keys(result.metafile.inputs)), ...grammarPackages]);

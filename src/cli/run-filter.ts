@@ -4,8 +4,8 @@ import { Capture, readBytes } from "../store/capture.ts";
 import { MAX_OUTPUT_BYTES } from "../system/run-command.ts";
 import { loadSettings } from "../system/settings.ts";
 import { UsageError } from "../text/user-error.ts";
-import { commandLineSession } from "./ledger.ts";
 import { printText } from "./run-tool.ts";
+import { commandLineSession } from "./session.ts";
 
 export async function runFilter(flags: { command?: string; exit: number; maxTokens?: number }): Promise<void> {
   if (process.stdin.isTTY) throw new UsageError("filter reads a pipe: make 2>&1 | thresh filter --command make");
@@ -29,7 +29,7 @@ export async function runFilter(flags: { command?: string; exit: number; maxToke
       expectsTests: false,
     });
     if (reply.isUntouched) process.stdout.write(readBytes(capture.raw));
-    else printText((await commandLineSession()).deliver("filter", reply, settings.zones));
+    else printText(commandLineSession().deliver("filter", reply, settings.zones));
   } finally {
     capture.close();
   }

@@ -8,7 +8,7 @@ import { codeOf } from "../text/user-error.ts";
 import { callTool } from "../tools/dispatch.ts";
 import { openProject, type ProjectFlags } from "../tools/project.ts";
 import type { Tool } from "../tools/tool.ts";
-import { commandLineSession } from "./ledger.ts";
+import { commandLineSession } from "./session.ts";
 
 export function printText(text: string): void {
   process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
@@ -20,7 +20,7 @@ export async function runTool(tool: Tool, args: Record<string, unknown>, flags: 
     process.on(name, () => void endAllGroups().then(() => process.exit(exitCodeOf({ kind: "signal", name }))));
   }
   const project = await openProject(flags, { from: process.cwd() });
-  const session = await commandLineSession();
+  const session = commandLineSession();
   const { signal } = new AbortController();
   const { text, exitCode } = await callTool(tool, args, { ...project, session, signal, front: "cli" });
   printText(text);

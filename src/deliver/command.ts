@@ -40,6 +40,8 @@ export interface DeliveryAids {
 export interface CommandReply extends Reply {
   /** Exit 0 and nothing to cut or say: a hook leaves the result as it was. */
   isUntouched: boolean;
+  /** Lines were cut, and the state folder refused their copy. */
+  isCopyMissing: boolean;
   handle?: string;
   run?: TestRun;
 }
@@ -126,6 +128,7 @@ export async function deliverCommand(result: CommandResult, aids: DeliveryAids =
     baseline,
     exitCode,
     isUntouched: isWhole && status === "exit 0",
+    isCopyMissing: isCut && recall?.handle === undefined,
     handle: recall?.handle,
     run,
   };

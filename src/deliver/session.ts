@@ -1,101 +1,114 @@
-/** One conversation's account: books each reply in the ledger and announces a change of zone once. */
-import { randomUUID } from "node:crypto";
-import { appendRecord, type Counts } from "../store/ledger.ts";
+/**
+ * One conversation's account: books each reply in the ledger and announces a change of zone once.
+ * The server and a host's hook each hold one for the same id, and learn of each other's records through the ledger.
+ */
+import { appendRecord, type LedgerRecord, readRecords, recentDays } from "../store/ledger.ts";
 import { keyOf } from "../store/state.ts";
 import type { Settings } from "../system/settings.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { formatCount } from "../text/words.ts";
+import { Account, zoneOf } from "./account.ts";
 import { COMMON_LIMITS, type HostLimits, viewText } from "./baseline.ts";
 import type { ExactCounter } from "./exact-counts.ts";
 import type { Reply } from "./reply.ts";
 import { holdReplyLimit } from "./text.ts";
 
-export type Zone = "GREEN" | "YELLOW" | "RED";
-
-export function zoneOf(tokens: number, zones: Settings["zones"]): Zone {
-  if (tokens > zones.red) return "RED";
-  return tokens >= zones.yellow ? "YELLOW" : "GREEN";
-}
+/** A session that is resumed after longer than this starts a new account. */
+const RESUMED_DAYS = 7;
 
 export interface SessionOptions {
   id: string;
   limits?: HostLimits;
   /** Absent in a short-lived process, whose records stay estimates. */
   counter?: ExactCounter;
-  /** Our tool definitions and instructions, when the host sends them to the model. */
-  definitions?: string;
+  /** For calls that need not share a context, such as a day's commands in a terminal. */
+  hasNoZones?: boolean;
 }
+
+type Zones = Settings["zones"];
 
 export class Session {
   readonly limits: HostLimits;
   readonly #options: SessionOptions;
-  readonly #tools = new Map<string, Counts & { calls: number }>();
-  readonly #sparedReads = new Set<string>();
-  readonly #definitionTokens: number;
-  #zone: Zone = "GREEN";
+  readonly #account = new Account();
+  /** How far each day's file has been read. */
+  readonly #readBytes = new Map<string, number>();
 
   constructor(options: SessionOptions) {
     this.#options = options;
     this.limits = options.limits ?? COMMON_LIMITS;
-    this.#definitionTokens = estimateTokens(options.definitions ?? "");
-    if (options.definitions) appendRecord(options.id, { kind: "definitions", tokens: this.#definitionTokens });
+  }
+
+  /** Up to date with what any process has booked. */
+  get account(): Account {
+    const isFirstRead = this.#readBytes.size === 0;
+    for (const day of recentDays(this.#options.hasNoZones ? 1 : isFirstRead ? RESUMED_DAYS : 2)) {
+      const { records, next } = readRecords(day, this.#options.id, this.#readBytes.get(day));
+      this.#readBytes.set(day, next);
+      for (const record of records) this.#account.add(record);
+    }
+    return this.#account;
+  }
+
+  record(record: LedgerRecord): void {
+    const dated = { at: new Date().toISOString(), ...record };
+    if (!appendRecord(this.#options.id, dated)) this.#account.add(dated);
+  }
+
+  /** True the first time in a context that it is asked about these `parts`. */
+  isFirst(...parts: string[]): boolean {
+    const key = keyOf(...parts);
+    if (this.account.marks.has(key)) return false;
+    this.record({ kind: "mark", key });
+    return true;
   }
 
   /** The last step of every call. Gives the text to send. */
-  deliver(tool: string, reply: Reply, zones: Settings["zones"]): string {
-    let text = holdReplyLimit(reply.text);
-    const context = this.#contextTokens() + estimateTokens(text);
-    const zone = zoneOf(context, zones);
-    if (zone !== this.#zone) {
-      text += `${text.endsWith("\n") ? "" : "\n"}[thresh: context is now ${zone}, at least ${formatCount(context)} tokens]`;
-    }
-    this.#zone = zone;
-    this.#book(tool, text, this.#baselineOf(reply));
+  deliver(tool: string, reply: Reply, zones: Zones): string {
+    const body = holdReplyLimit(reply.text);
+    const note = this.announceZone(body, zones);
+    const text = note ? `${body}${body.endsWith("\n") ? "" : "\n"}${note}` : body;
+    this.book(tool, text, this.#baselineOf(reply));
     return text;
   }
 
-  report(zones: Settings["zones"]): string {
-    const context = this.#contextTokens();
-    const rows = [...this.#tools].map(
-      ([tool, { calls, shown, baseline }]) =>
-        `${tool}: ${calls} calls, shown ${formatCount(shown)}, saved ${formatCount(baseline - shown)}`,
-    );
-    const saved = [...this.#tools.values()].reduce((sum, each) => sum + each.baseline, 0) - context;
-    return [
-      `zone ${zoneOf(context, zones)}: at least ${formatCount(context)} tokens in context (a lower bound: the host reports no usage)`,
-      ...rows,
-      `net saved ${formatCount(saved)}, after ${formatCount(this.#definitionTokens)} for tool definitions`,
-    ].join("\n");
+  /** A note, when showing `text` moves the context into another zone than the one last announced. */
+  announceZone(text: string, zones: Zones): string | undefined {
+    if (this.#options.hasNoZones) return undefined;
+    const { contextTokens, announcedZone, isLowerBound } = this.account;
+    const tokens = contextTokens + estimateTokens(text);
+    const zone = zoneOf(tokens, zones);
+    // The provider's figure lags one result behind ours, so a small dip is no change.
+    if (zone === announcedZone || zoneOf(tokens * 1.15, zones) === announcedZone) return undefined;
+    this.record({ kind: "zone", zone });
+    return `[thresh: context is now ${zone}, ${isLowerBound ? "at least" : "about"} ${formatCount(tokens)} tokens]`;
   }
 
-  #contextTokens(): number {
-    return [...this.#tools.values()].reduce((sum, each) => sum + each.shown, this.#definitionTokens);
+  book(tool: string, shownText: string, baselineText: string): void {
+    const shown = estimateTokens(shownText);
+    const baseline = baselineText === shownText ? shown : estimateTokens(baselineText);
+    this.record({ kind: "reply", tool, shown, baseline });
+    this.#options.counter?.add([shownText, baselineText], ([exactShown = 0, exactBaseline = 0]) =>
+      this.record({ kind: "exact", tool, shown: exactShown - shown, baseline: exactBaseline - baseline }),
+    );
   }
 
   #baselineOf({ text, baseline, sparedReads }: Reply): string {
     if (!sparedReads) return baseline ?? text;
     return sparedReads
-      .filter((read) => {
-        const key = keyOf(read.file, read.text);
-        return !this.#sparedReads.has(key) && this.#sparedReads.add(key);
-      })
+      .filter(
+        (read) =>
+          this.isFirst("spared", read.file, read.text) && !this.account.marks.has(keyOf("read", read.file, read.text)),
+      )
       .map((read) => viewText(read.text, this.limits.read, "head"))
       .join("");
   }
 
-  #book(tool: string, shownText: string, baselineText: string): void {
-    const totals = this.#tools.get(tool) ?? { calls: 0, shown: 0, baseline: 0 };
-    const id = randomUUID().slice(0, 8);
-    const estimate = { shown: estimateTokens(shownText), baseline: estimateTokens(baselineText) };
-    this.#tools.set(tool, totals);
-    totals.calls++;
-    totals.shown += estimate.shown;
-    totals.baseline += estimate.baseline;
-    appendRecord(this.#options.id, { kind: "reply", id, tool, ...estimate });
-    this.#options.counter?.add([shownText, baselineText], ([shown = 0, baseline = 0]) => {
-      totals.shown += shown - estimate.shown;
-      totals.baseline += baseline - estimate.baseline;
-      appendRecord(this.#options.id, { kind: "exact", id, shown, baseline });
-    });
+  /** Books a read by the host's own tool. One that an outline or slice had claimed to spare takes that saving back. */
+  bookRead(source: { file: string; text: string; isWhole: boolean }, hostText: string, notes: string): void {
+    const wasSpared = this.account.marks.has(keyOf("spared", source.file, source.text));
+    const wasRead = this.account.marks.has(keyOf("read", source.file, source.text));
+    if (source.isWhole) this.isFirst("read", source.file, source.text);
+    this.book("read", hostText + notes, wasSpared && !wasRead ? "" : hostText);
   }
 }

@@ -94,7 +94,7 @@ export class Calls {
   async #carryOut({ name, arguments: given, _meta: meta }: Params, signal: AbortSignal): Promise<string> {
     const { server, flags, tools } = this.#served;
     const args = { ...given };
-    const session = this.#sessionFor({ clientName: server.getClientVersion()?.name, meta, args });
+    const session = this.#sessionFor({ clientName: server.getClientVersion()?.name, meta, tool: name, args });
     const tool = tools.find((each) => each.name === name);
     if (!tool)
       throw new UserError(`Unknown tool ${name}. This server has ${tools.map((each) => each.name).join(", ")}.`);

@@ -1,12 +1,11 @@
 /** When a host's hook last fired, so that `doctor` can tell a working guard from one that merely loads. */
-import { statSync } from "node:fs";
-import { realPathOf } from "../system/workspace.ts";
+import { realpathSync, statSync } from "node:fs";
 import { keyOf, statePath, writeStateFile } from "./state.ts";
 
 export type HookedHost = "opencode" | "claude-code";
 
 function beatPath(host: HookedHost, event: "loaded" | "fired", folder?: string): string {
-  return statePath("hooks", [host, event, ...(folder ? [keyOf(realPathOf(folder))] : [])].join("-"));
+  return statePath("hooks", [host, event, ...(folder ? [keyOf(realpathSync.native(folder))] : [])].join("-"));
 }
 
 /** Records the event for the project `folder` and for the host as a whole. */

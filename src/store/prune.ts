@@ -1,5 +1,5 @@
 /** Keeps stored output and test history within their age and size limits. */
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { statePath, writeStateFile } from "./state.ts";
 
@@ -24,8 +24,9 @@ export function pruneState(savedBytes: number): void {
     if (unprunedBytes < PRUNE_AFTER_BYTES && Date.now() - prunedMs < HOUR_MS) return;
     unprunedBytes = 0;
     writeStateFile(stamp, "");
-    pruneFolder(statePath("output"));
-    pruneFolder(statePath("runs"));
+    for (const folder of ["output", "runs", "calls"].map((name) => statePath(name))) {
+      if (existsSync(folder)) pruneFolder(folder);
+    }
   } catch {
     // The copy is stored, which is what the caller needs. The next save tries again.
   }

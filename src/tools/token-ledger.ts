@@ -6,6 +6,7 @@ export const tokenLedger = defineTool({
   description: "Tokens shown and saved, and the context's attention zone.",
   parameters: {},
   async run(_args, { session, settings }) {
-    return { text: session.report(settings.zones), baseline: "" };
+    const { describeAccount } = await import("../deliver/account.ts");
+    return { text: describeAccount(session.account, settings.zones), baseline: "" };
   },
 });

@@ -10,7 +10,7 @@ function openAiEvents(call, id, usage) {
     type: "function",
     function: { name: call?.tool, arguments: JSON.stringify(call?.args ?? {}) },
   };
-  const delta = { role: "assistant", ...(call ? { tool_calls: [toolCall] } : { content: "done" }) };
+  const delta = { role: "assistant", ...(call ? { tool_calls: [toolCall] } : { content: "## Objective\ndone" }) };
   const chunk = (choice, rest) => ({
     id,
     object: "chat.completion.chunk",
@@ -62,8 +62,10 @@ export async function startModel(turns) {
     if (request.method !== "POST" || !/\/(?:chat\/completions|messages)$/.test(path))
       return response.writeHead(404).end("{}");
     const body = await json(request);
-    // A request without tools asks for a title or a summary.
-    const turn = body.tools?.length > 0 ? turns[requests.push(body) - 1] : undefined;
+    // A request without tools asks for a title or a summary. OpenCode 2 offers its tools for a summary too.
+    const isSummary =
+      body.messages.at(-1).role === "user" && /MUST summarize/.test(JSON.stringify(body.messages.at(-1)));
+    const turn = body.tools?.length > 0 && !isSummary ? turns[requests.push(body) - 1] : undefined;
     const call = typeof turn === "function" ? turn(body) : turn;
     const usage = { prompt: call?.prompt ?? 100, cached: call?.cached ?? 0 };
     const events = (path.endsWith("messages") ? anthropicEvents : openAiEvents)(

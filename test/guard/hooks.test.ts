@@ -1,0 +1,86 @@
+// The built guard and hook on their own, for what a scripted run of a host cannot show.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test, vi } from "vitest";
+import { DEFINITION_TOKENS } from "../../src/hosts/native-tools.ts";
+import { connect, makeFolder, REPO } from "../support/thresh.ts";
+
+const GUARD = path.join(REPO, "plugins", "thresh-guard.js");
+const LOG = Array.from({ length: 400 }, (_, index) => `10:00:00 INFO job ${index} done\n`).join("");
+
+async function openGuard(files) {
+  const toasts = [];
+  const client = { tui: { showToast: async ({ body }) => toasts.push(body.message) } };
+  const hooks = await (await import(GUARD)).default.server({ directory: makeFolder(files), client });
+  const bash = async (output, metadata = { exit: 0 }) => {
+    const result = { output, metadata };
+    await hooks["tool.execute.after"]({ tool: "bash", sessionID: "s", args: { command: "./serve" } }, result);
+    return result.output;
+  };
+  return { hooks, toasts, bash };
+}
+
+test("the guard is one file with one export, and imports only Node's modules", async () => {
+  expect(Object.keys(await import(GUARD))).toEqual(["default"]);
+  const imported = readFileSync(GUARD, "utf8").matchAll(/(?:\bfrom|\bimport\(?|\brequire\()"([\w@:./-]+)"/g);
+  expect([...imported].map(([, name]) => name).filter((name) => !name.startsWith("node:"))).toEqual([]);
+});
+
+test("a timeout shows in the status line, and the host's own advice stays", async () => {
+  const trailer = "\n\n<shell_metadata>\nterminated after exceeding timeout 100 ms\n</shell_metadata>";
+  const text = await (await openGuard()).bash(LOG + trailer, { exit: null });
+  expect(text).toMatch(/^timeout, recall \w+\n/);
+  expect(text.endsWith(trailer)).toBe(true);
+});
+
+test("on any fault the guard leaves the result as it was", async () => {
+  const { bash } = await openGuard();
+  expect(await bash(LOG)).toContain("similar");
+  expect(await bash(LOG, { exit: 0, truncated: true, outputPath: "/no/such/file" })).toBe(LOG);
+  expect(await bash(LOG, null)).toBe(LOG);
+  expect(await (await openGuard({ "thresh.jsonc": "{ broken" })).bash(LOG)).toBe(LOG);
+  expect(await (await openGuard({ "thresh.jsonc": '{ "guard": { "shell": false } }' })).bash(LOG)).toBe(LOG);
+  vi.stubEnv("THRESH_STATE_DIR", path.join(makeFolder({ file: "" }), "file"));
+  expect(await bash(LOG)).toBe(LOG);
+  vi.unstubAllEnvs();
+});
+
+test("each change of zone is one toast", async () => {
+  const { hooks, toasts } = await openGuard();
+  for (const input of [9000, 26_000, 27_000, 50_000, 8000]) {
+    const part = {
+      type: "step-finish",
+      sessionID: "toasted",
+      tokens: { input, output: 0, cache: { read: 0, write: 0 } },
+    };
+    await hooks.event({ event: { type: "message.part.updated", properties: { part } } });
+  }
+  expect(toasts.map((toast) => /GREEN|YELLOW|RED/.exec(toast)[0])).toEqual(["YELLOW", "RED", "GREEN"]);
+});
+
+test("the Claude Code hook prints nothing for what it cannot or need not change", () => {
+  const hook = (input) =>
+    spawnSync(process.execPath, [path.join(REPO, "dist", "claude-hook.js")], { input, encoding: "utf8" });
+  const bash = (response) =>
+    JSON.stringify({
+      session_id: "c",
+      cwd: makeFolder(),
+      tool_name: "Bash",
+      tool_input: { command: "./serve" },
+      tool_response: response,
+    });
+  expect(JSON.parse(hook(bash({ stdout: LOG })).stdout).hookSpecificOutput).toEqual({
+    hookEventName: "PostToolUse",
+    updatedToolOutput: { stdout: expect.stringContaining("similar"), stderr: "", interrupted: false, isImage: false },
+  });
+  for (const input of ["", "{", "null", bash({ stdout: "ok" }), bash({ stdout: LOG, interrupted: true })]) {
+    expect(hook(input)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  }
+});
+
+test("the hooks' figure for the definitions is near the server's own", async () => {
+  const { call } = await connect(makeFolder());
+  const own = Number(/after (\d+) for tool definitions/.exec((await call("token_ledger")).text)[1]);
+  expect(Math.abs(DEFINITION_TOKENS / own - 1)).toBeLessThan(0.1);
+});

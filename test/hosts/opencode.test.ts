@@ -1,0 +1,151 @@
+// Real OpenCode 1 and 2 against a scripted model. Every assertion is on what the model received.
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { handleIn, makeFolder, REPO } from "../support/thresh.ts";
+import { HOSTS, makeUser } from "./support/hosts.ts";
+import { resultsIn } from "./support/model.ts";
+import { BUG, FIX, RUN_TESTS, SHOP } from "./support/shop.ts";
+
+const toolsIn = (request) => request.tools.map((tool) => tool.function.name);
+
+describe.for(["opencode1", "opencode2"])("%s", (name) => {
+  const host = HOSTS[name];
+  const edit = {
+    tool: "edit",
+    args: { [name === "opencode1" ? "filePath" : "path"]: "billing.py", oldString: BUG, newString: FIX },
+  };
+  // OpenCode 2 does not wait for servers.
+  const wait = host.shell("sleep 2");
+
+  function open(files = {}) {
+    const project = makeFolder({ ...SHOP, ...files });
+    return { project, user: makeUser(process.env.THRESH_TEST_SCRATCH, project) };
+  }
+
+  test("dropped in alone, the guard reduces output, and its own recall has the rest", async () => {
+    const { project, user } = open();
+    cpSync(path.join(REPO, "plugins/thresh-guard.js"), path.join(project, ".opencode/plugins/thresh-guard.js"));
+    const noisy = `echo 'error: step 0 broke'; for i in $(seq 1 5000); do echo "10:00:00 INFO job $i done"; done; exit 3`;
+    const recall = (request) => ({
+      tool: "recall",
+      args: { handle: handleIn(resultsIn(request).at(-1)), lines: "", find: "job 77 " },
+    });
+    const requests = await user.run(host, [
+      host.shell(RUN_TESTS),
+      host.shell(noisy),
+      recall,
+      host.read("billing.py"),
+      host.shell("cat helpers.py"),
+    ]);
+    const [tests, log, recalled, read, data] = resultsIn(requests.at(-1));
+    expect(tests).toMatch(
+      /^exit 1 pytest FAILED: 3 failed, 57 passed, recall \w+\ntest_billing.py::test_shares_add_up\[3\]/,
+    );
+    expect(log).toMatch(/^exit 3, recall \w+\nerror: step 0 broke\n.*\n\[… 4998 similar/);
+    expect(recalled).toContain("78: 10:00:00 INFO job 77 done");
+    expect(read).not.toContain("[thresh");
+    expect(data).toBe(SHOP["helpers.py"]);
+  });
+
+  test("after init: reminders, tombstones, zones, and one ledger for guard and server", async () => {
+    const { user } = open();
+    expect(user.thresh("init", "opencode").status).toBe(0);
+    const read = host.read("billing.py");
+    const turns = [wait, host.mcp("code_skeleton", { path: "helpers.py" }), host.read("helpers.py"), read, read, read];
+    const requests = await user.run(host, [
+      ...turns,
+      { ...edit, prompt: 30_000 },
+      { ...host.shell(RUN_TESTS), prompt: 30_000 },
+      { ...host.mcp("token_ledger"), prompt: 30_000 },
+    ]);
+    expect(toolsIn(requests.at(-1))).not.toContain("recall");
+
+    const [first, second, third] = resultsIn(requests[turns.length]).slice(3);
+    expect(first).toMatch(/def sales_tax_28[\s\S]*\n\[thresh: 4\d\d lines read\. Cheaper: thresh_code_skeleton.*\]$/);
+    expect(second).toMatch(/^\[thresh: unchanged.*\]$/);
+    expect(third).toMatch(/def sales_tax_28[\s\S]*[^\]]$/);
+
+    const last = resultsIn(requests.at(-1));
+    for (const stale of last.slice(3, 6)) expect(stale).toMatch(/^\[thresh: removed, since billing.py changed/);
+    expect(last[2]).toContain("def divide");
+    expect(last.join("\n").match(/context is now YELLOW/g)).toHaveLength(1);
+    expect(last.at(-1)).toMatch(/^zone YELLOW: 30,\d+ tokens in context \(from the provider/);
+    // The outline's saving is taken back by the whole read after it.
+    const saved = (tool) => Number(new RegExp(`${tool}: .* saved (\\S+)`).exec(last.at(-1))[1].replace(",", ""));
+    expect(saved("code_skeleton")).toBeGreaterThan(2000);
+    expect(saved("code_skeleton") + saved("read")).toBeLessThan(0);
+    expect(JSON.parse(user.thresh("ledger", "--json").stdout).sessions).toHaveLength(1);
+    expect(user.thresh("doctor").stdout).toContain("the guard last fired");
+  });
+
+  test("with a cache, earlier messages stay byte for byte while replacing would not pay", async () => {
+    const { user } = open({
+      "billing.py": SHOP["billing.py"].slice(-5000),
+      "notes.txt": "a line of notes\n".repeat(1500),
+    });
+    user.thresh("init", "opencode");
+    const turns = [host.read("billing.py"), host.read("notes.txt"), host.read("helpers.py"), edit, host.shell("true")];
+    const requests = await user.run(
+      host,
+      turns.map((turn) => ({ ...turn, prompt: 9000, cached: 8000 })),
+    );
+    const results = requests.map(resultsIn);
+    for (const [index, each] of results.entries()) expect(results.at(-1).slice(0, index)).toEqual(each);
+    expect(results.at(-1)[0]).toContain(BUG);
+  });
+
+  test("the first whole read can be an outline, and the second is the file", async () => {
+    const { user } = open({ "thresh.jsonc": '{ "guard": { "outlineFirstRead": true } }' });
+    user.thresh("init", "opencode");
+    const [, outline, whole] = resultsIn(
+      (await user.run(host, [wait, host.read("billing.py"), host.read("billing.py")])).at(-1),
+    );
+    expect(outline).toMatch(
+      /^billing.py \(4\d\d lines\)[\s\S]*def split_total\(cents, ways\)[\s\S]*this is the outline/,
+    );
+    expect(whole).toContain(BUG);
+  });
+
+  test("after a compaction nothing refers back, and the ledger starts over", async () => {
+    const { user } = open();
+    user.thresh("init", "opencode");
+    const read = host.read("helpers.py");
+    const requests = await user.run(host, [
+      wait,
+      read,
+      { ...host.shell("true"), prompt: 199_000 },
+      read,
+      host.mcp("token_ledger"),
+    ]);
+    const results = resultsIn(requests.at(-1));
+    expect(results.filter((text) => text.includes("def divide")).length).toBeGreaterThan(0);
+    expect(results.at(-1)).toMatch(/^zone GREEN/);
+    expect(JSON.parse(user.thresh("ledger", "--json").stdout).sessions[0].compactions).toBe(1);
+  });
+
+  test("a denied shell leaves no way round, and uninstall leaves the config as it was", async () => {
+    const config =
+      '{\n  // mine\n  "$schema": "https://opencode.ai/config.json",\n  "permission": { "bash": "deny" }\n}\n';
+    const { project, user } = open({ "opencode.jsonc": config });
+    user.thresh("init", "opencode");
+    const pause = () =>
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000) && host.read("test_billing.py");
+    const requests = await user.run(host, [pause, host.mcp("smart_exec", { command: "touch ran" })]);
+    expect(toolsIn(requests[1])).toContain("thresh_symbol_slice");
+    expect(toolsIn(requests[1]).join()).not.toMatch(/smart_exec|test_compress/);
+    expect(existsSync(path.join(project, "ran"))).toBe(false);
+    user.thresh("uninstall", "opencode");
+    expect(readFileSync(path.join(project, "opencode.jsonc"), "utf8")).toBe(config);
+  });
+
+  test("the plan agent has no command tools", async () => {
+    const { user } = open();
+    user.thresh("init", "opencode");
+    const pause = () =>
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000) && host.read("test_billing.py");
+    const tools = toolsIn((await user.run(host, [pause], { words: ["--agent", "plan"] })).at(-1));
+    expect(tools).toContain("thresh_symbol_slice");
+    expect(tools.join()).not.toMatch(/smart_exec|test_compress/);
+  });
+});
