@@ -1,0 +1,86 @@
+/** The files of a root that belong in the index, and a check, far cheaper than listing, that they are still those. */
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { listFiles } from "../../system/list-files.ts";
+import { toForwardSlashes, type Workspace } from "../../system/workspace.ts";
+import { UserError } from "../../text/user-error.ts";
+import { formatCount } from "../../text/words.ts";
+import { indexFolderOf } from "./store.ts";
+import { indexNameOf } from "./kinds.ts";
+import { isUnchanged, type Stamp, settledStampOf } from "./stamp.ts";
+import { inTurns } from "./turns.ts";
+
+export interface Listing {
+  names: Set<string>;
+  madeMs: number;
+  /** The workspace's roots and deny patterns. */
+  rules: string;
+  /** Folders, whose stamps change when a file is added, removed or renamed in them, and ignore files. */
+  witnesses: [file: string, stamp: Stamp | undefined][];
+}
+
+const MAX_FILES = 100_000;
+const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
+
+const rulesOf = ({ roots, deny }: Workspace) => JSON.stringify([roots, deny]);
+
+function childrenOf(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+function ignoreFilesAbove(folder: string): string[] {
+  const own = [...IGNORE_FILES, ".git/info/exclude"].map((name) => path.join(folder, name));
+  const isTop = path.dirname(folder) === folder || childrenOf(folder).some(({ name }) => name === ".git");
+  return isTop ? own : [...own, ...ignoreFilesAbove(path.dirname(folder))];
+}
+
+/** A folder without listed files is empty or ignored. It is watched, and so is what is under it until files appear. */
+const MAX_UNLISTED_CHILDREN = 8;
+
+async function findWitnesses(root: string, files: readonly string[]): Promise<Set<string>> {
+  const listed = new Set([root]);
+  for (const file of files) {
+    for (let folder = path.dirname(file); !listed.has(folder); folder = path.dirname(folder)) listed.add(folder);
+  }
+  const folders = new Set(listed);
+  const ignoreFiles = ignoreFilesAbove(root);
+  await inTurns(folders, (folder) => {
+    const children = childrenOf(folder);
+    const isOpen = listed.has(folder) || (children.length <= MAX_UNLISTED_CHILDREN && !children.some((each) => each.isFile()));
+    for (const child of children) {
+      if (IGNORE_FILES.includes(child.name)) ignoreFiles.push(path.join(folder, child.name));
+      if (isOpen && child.isDirectory() && child.name !== ".git") folders.add(path.join(folder, child.name));
+    }
+  });
+  return new Set([...folders, ...ignoreFiles]);
+}
+
+export async function makeListing(workspace: Workspace, root: string): Promise<Listing> {
+  const madeMs = Date.now();
+  // The user may keep the state folder inside the project.
+  const stateFolder = path.join(indexFolderOf(root), "..", "..", path.sep);
+  const files = (await listFiles(workspace, { path: root })).filter((file) => !file.startsWith(stateFolder));
+  const prefixLength = path.join(root, path.sep).length;
+  const names = new Set<string>();
+  await inTurns(files, (file) => {
+    const name = toForwardSlashes(file.slice(prefixLength));
+    if (indexNameOf(name)) names.add(name);
+  });
+  if (names.size > MAX_FILES) {
+    throw new UserError(
+      `${root} holds ${formatCount(names.size)} files to index; the limit is ${formatCount(MAX_FILES)}. ` +
+        "List folders to leave out in an .ignore file, or start Thresh with --root on a part.",
+    );
+  }
+  const witnesses: Listing["witnesses"] = [];
+  await inTurns(await findWitnesses(root, files), (file) => witnesses.push([file, settledStampOf(file, madeMs)]));
+  return { names, madeMs, rules: rulesOf(workspace), witnesses };
+}
+
+export function isCurrent({ rules, witnesses }: Listing, workspace: Workspace): boolean {
+  return rules === rulesOf(workspace) && witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
+}

@@ -1,0 +1,65 @@
+/** Phase two's ranking: files by the closeness of their vectors to the query's, fused by rank with phase one's. */
+import { closeness, type FileVectors } from "../embeddings/vector-index.ts";
+import { fuseRankings } from "../fuse.ts";
+import type { IndexedFile } from "../index/file-set.ts";
+import { byScore, type Match, type WordRanking } from "./by-words.ts";
+import type { Query } from "./query.ts";
+import { standingFor } from "./standing.ts";
+
+export interface Meaning {
+  vector: Float32Array;
+  vectorsOf(file: IndexedFile): FileVectors | undefined;
+}
+
+export const M = { damping: 5, weight: 0.7, mean: 0.5, next: 0.3, standing: 0.5, floor: 0.2, chunk: 2 };
+const CANDIDATES = 100;
+
+function measure(file: IndexedFile, vectors: FileVectors, query: Float32Array) {
+  const chunks = vectors.chunks.map(([position], row) => ({ position, cosine: closeness(query, vectors, row + 1) }));
+  chunks.sort((first, second) => second.cosine - first.cosine);
+  const [best = 0, second = best, third = second] = chunks.slice(0, 3).map(({ cosine }) => cosine);
+  return { file, chunks, best, score: best + (M.next * (second + third)) / 2 + M.mean * closeness(query, vectors, 0) };
+}
+
+/** The same chunks, and the closest one, ordered by words and closeness together. */
+function mergeChunks(byWords: Match["chunks"], close: ReturnType<typeof measure>["chunks"]): Match["chunks"] {
+  const cosines = new Map(close.map(({ position, cosine }) => [position, cosine]));
+  const extra = close.slice(0, 1).filter(({ position }) => !byWords.some((each) => each.position === position));
+  return [...byWords, ...extra.map(({ position }) => ({ position, score: 0, coverage: 0 }))]
+    .map((chunk) => ({ ...chunk, score: chunk.score + M.chunk * (cosines.get(chunk.position) ?? M.floor) }))
+    .sort((first, second) => second.score - first.score);
+}
+
+export function fuseWithMeaning(query: Query, words: WordRanking, files: readonly IndexedFile[], meaning: Meaning): Match[] {
+  const standingOf = standingFor(query);
+  const weigh = (file: IndexedFile, score: number) => score * standingOf(file).factor ** M.standing;
+  // Whole files pick the candidates, which spares a large project a pass over every chunk.
+  const nearest = files
+    .flatMap((file) => {
+      const vectors = meaning.vectorsOf(file);
+      return vectors ? [{ file, score: weigh(file, closeness(meaning.vector, vectors, 0)) }] : [];
+    })
+    .sort(byScore);
+  const candidates = new Set([...nearest.slice(0, CANDIDATES), ...words.matches.slice(0, CANDIDATES)].map(({ file }) => file));
+  const close = [...candidates]
+    .flatMap((file) => {
+      const vectors = meaning.vectorsOf(file);
+      return vectors ? [measure(file, vectors, meaning.vector)] : [];
+    })
+    .filter(({ best }) => best >= M.floor)
+    .map((each) => ({ ...each, score: weigh(each.file, each.score) }))
+    .sort(byScore);
+
+  const wordOrder = words.matches.map(({ file }) => file);
+  const closeOrder = close.map(({ file }) => file);
+  // A file that was just edited has no vectors yet, and must not lose its place for that.
+  for (const [rank, file] of wordOrder.entries()) if (!meaning.vectorsOf(file)) closeOrder.splice(rank, 0, file);
+  const fused = fuseRankings([{ items: wordOrder }, { items: closeOrder, weight: M.weight }], M.damping);
+  return fused.map(({ item: file, score }) => {
+    const wordRank = wordOrder.indexOf(file);
+    const match = words.matches[wordRank] ?? words.matchOf(file);
+    const near = close.find((each) => each.file === file);
+    const fusion = { score, wordRank: wordRank + 1, meaningRank: closeOrder.indexOf(file) + 1, cosine: near?.best ?? 0 };
+    return { ...match, chunks: mergeChunks(match.chunks, near?.chunks ?? []), fusion };
+  });
+}

@@ -1,0 +1,246 @@
+/** Phase one's ranking. A pass over whole files picks candidates, and a second scores their chunks. */
+import path from "node:path";
+import { rarity, saturate } from "../bm25.ts";
+import type { ChunkKind } from "../index/chunks.ts";
+import { kindIn, lengthIn } from "../index/entry.ts";
+import type { FileSet, IndexedFile } from "../index/file-set.ts";
+import { chunkAt, chunksHolding, countAt, IN, KEY, placesAt, seek } from "../index/postings.ts";
+import { termsOf, wordsOf } from "../terms.ts";
+import type { Concept, Query } from "./query.ts";
+import { type Standing, standingFor } from "./standing.ts";
+
+/** The parts of a score, each before its file's standing is applied. `--explain` prints them. */
+export interface Parts {
+  /** BM25 of the best chunk, in which the words of its name count more. */
+  chunk: number;
+  /** BM25 of the whole file. */
+  file: number;
+  /** Query words in the names that the file defines. */
+  names: number;
+  /** Query words in the file's path. */
+  path: number;
+  /** The file's next best chunks. */
+  more: number;
+  /** The file defines a symbol that the query names. */
+  defines: number;
+}
+
+export interface Match {
+  file: IndexedFile;
+  score: number;
+  parts: Parts;
+  standing: Standing;
+  /** The chunks that match, best first. `coverage` is the share of the query's weight that one holds. */
+  chunks: { position: number; score: number; coverage: number }[];
+  /** Present when vectors took part. Ranks count from 1, and 0 is none. */
+  fusion?: { score: number; wordRank: number; meaningRank: number; cosine: number };
+}
+
+export interface WeighedConcept extends Concept {
+  /** Its share of the query. The shares of the plain words add up to 1. */
+  share: number;
+  isFound: boolean;
+}
+
+export interface WordRanking {
+  /** Best first. */
+  matches: Match[];
+  concepts: WeighedConcept[];
+  /** Scores a file that is not among `matches`. */
+  matchOf(file: IndexedFile): Match;
+}
+
+/** docs/benchmarks/search.md says how these were chosen. */
+export const W = {
+  chunk: 1, file: 1, names: 0.4, path: 1, more: 0.3, defines: 1, symbol: 3,
+  name: 3, owner: 0.7, compound: 0.5, k1: 1.2, b: 0.6, fk1: 2, fb: 0.6, folder: 0.5, precision: 0.5, part: 0.6, idf: 0.5, lines: 0.7, value: 0.8, nk1: 1, nb: 0.3, cov: 0,
+};
+
+const kindFactor = (kind: ChunkKind) => (kind === "lines" ? W.lines : kind === "value" ? W.value : 1);
+const CANDIDATES = 150;
+
+/** The searched files that may hold a hash. */
+type LookUp = (hash: number) => IndexedFile[];
+
+interface Collection {
+  fileCount: number;
+  chunkCount: number;
+  termCount: number;
+}
+
+/** How often one chunk, or one file, holds a concept. */
+interface Tally {
+  count: number;
+  named: number;
+  isInPath: boolean;
+}
+
+function tallyFile({ postings }: IndexedFile, hash: number, weight: number, tally: Tally): number {
+  let chunks = 0;
+  for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2, chunks++) {
+    const places = placesAt(postings, at);
+    tally.count += weight * countAt(postings, at);
+    if (places & IN.name) tally.named += weight;
+    if (places & IN.path) tally.isInPath = true;
+  }
+  return chunks;
+}
+
+function tallyConcept(concept: Concept, lookUp: LookUp, all: Collection) {
+  const tallies = new Map<IndexedFile, Tally>();
+  let chunks = 0;
+  for (const { hash, weight } of concept.spellings) {
+    for (const file of lookUp(hash)) {
+      const tally = tallies.get(file) ?? { count: 0, named: 0, isInPath: false };
+      const found = tallyFile(file, hash, weight, tally);
+      if (found > 0) tallies.set(file, tally);
+      chunks += found;
+    }
+  }
+  // Among a few dozen files most words are in most files, so rarity among chunks counts too.
+  const weight = W.idf * rarity(Math.min(chunks, all.chunkCount), all.chunkCount) + (1 - W.idf) * rarity(tallies.size, all.fileCount);
+  return { concept, tallies, weight };
+}
+
+function scoreChunks({ postings, shapes }: IndexedFile, concepts: readonly WeighedConcept[], meanLength: number): Match["chunks"] {
+  const chunks = new Map<number, Match["chunks"][number]>();
+  for (const { spellings, share, isCompound } of concepts) {
+    const counts = new Map<number, number>();
+    for (const { hash, weight } of spellings) {
+      for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2) {
+        const places = placesAt(postings, at);
+        const position = chunkAt(postings, at);
+        const lengthFactor = 1 - W.b + (W.b * lengthIn(shapes[position] as number)) / meanLength;
+        const count = countAt(postings, at) / lengthFactor + (places & IN.name ? W.name : 0) + (places & IN.owner ? W.owner : 0);
+        if (count > 0) counts.set(position, (counts.get(position) ?? 0) + weight * count);
+      }
+    }
+    for (const [position, count] of counts) {
+      const chunk = chunks.get(position) ?? { position, score: 0, coverage: 0 };
+      chunk.score += share * saturate(count, 1, { k1: W.k1, b: 0 }) * kindFactor(kindIn(shapes[position] as number));
+      if (!isCompound) chunk.coverage += share;
+      chunks.set(position, chunk);
+    }
+  }
+  for (const chunk of chunks.values()) chunk.score *= chunk.coverage ** W.cov;
+  return [...chunks.values()];
+}
+
+/** A file that stands for its folder goes by the folder's name. */
+function pathTermsOf(name: string): { own: string[]; folders: string[]; joined: string } {
+  const parts = name.replace(/(?<=[^/])(?:\.d)?\.\w+$/, "").replace(/\/(?:index|__init__|mod)$/, "");
+  const own = wordsOf(path.posix.basename(parts));
+  return { own: own.flatMap(termsOf), folders: termsOf(path.posix.dirname(parts)), joined: own.join("") };
+}
+
+/** 1 for a word of the file's name, less for part of one (`dispatch` in `urldispatcher`) or a folder's. */
+function scorePath(name: string, concepts: readonly WeighedConcept[]): number {
+  const { own, folders, joined } = pathTermsOf(name);
+  const matched = new Set<string>();
+  let sum = 0;
+  for (const { spellings, share, isCompound } of concepts) {
+    if (isCompound) continue;
+    let best = 0;
+    for (const { term, weight } of spellings) {
+      const isPart = (each: string) => (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each));
+      const hit = own.find((each) => each === term) ?? own.find(isPart);
+      if (hit) matched.add(hit);
+      const worth = hit === term ? 1 : hit || (term.length >= 5 && joined.includes(term)) ? W.part : folders.includes(term) ? W.folder : 0;
+      best = Math.max(best, worth * Math.sqrt(weight));
+    }
+    sum += best * share;
+  }
+  return sum > 0 ? Math.sqrt(sum) * (1 - W.precision + (W.precision * matched.size) / Math.max(1, own.length)) : 0;
+}
+
+/** For each file that defines a named symbol: how well, from 0 to 1 a symbol, and in which chunks. */
+function findDefiners(query: Query, lookUp: LookUp) {
+  const definers = new Map<IndexedFile, Map<number, number>>();
+  for (const { name, weight } of query.symbols) {
+    const parts = name.split(".");
+    const own = parts.at(-1) as string;
+    const keys: [number, number][] = [[KEY.defines(own), 1], [KEY.definesLike(own), 0.6]];
+    if (parts.length > 1) keys.push([KEY.definesLike(parts.slice(-2).join(".")), 1.5]);
+    for (const [key, exactness] of keys) {
+      for (const file of lookUp(key)) {
+        for (const { chunk, count: prominence } of chunksHolding(file.postings, key)) {
+          const chunks = definers.get(file) ?? new Map<number, number>();
+          definers.set(file, chunks.set(chunk, Math.max(chunks.get(chunk) ?? 0, (weight * exactness * prominence) / 10)));
+        }
+      }
+    }
+  }
+  return definers;
+}
+
+export function rankByWords(query: Query, files: readonly IndexedFile[], limit: number): WordRanking {
+  const all: Collection = { fileCount: files.length, chunkCount: 0, termCount: 0 };
+  const searched = new Map<FileSet, Uint8Array>();
+  for (const { entry, set, slot } of files) {
+    all.chunkCount += entry.chunkCount;
+    all.termCount += entry.termCount;
+    if (!searched.has(set)) searched.set(set, new Uint8Array(set.slotCount));
+    (searched.get(set) as Uint8Array)[slot] = 1;
+  }
+  const lookUp: LookUp = (hash) => [...searched].flatMap(([set, slots]) => set.mayHold(hash).filter(({ slot }) => slots[slot]));
+  const tallied = query.concepts.map((concept) => tallyConcept(concept, lookUp, all));
+  const total = tallied.reduce((sum, { concept, weight }) => sum + (concept.isCompound ? 0 : weight), 0) || 1;
+  const concepts = tallied.map(({ concept, weight, tallies }) => ({
+    ...concept,
+    share: (weight / total) * (concept.isCompound ? W.compound : 1),
+    isFound: tallies.size > 0,
+  }));
+
+  const wholes = new Map<IndexedFile, { file: number; names: number; path: number }>();
+  for (const [position, { tallies }] of tallied.entries()) {
+    const { share } = concepts[position] as WeighedConcept;
+    for (const [file, { count, named, isInPath }] of tallies) {
+      const whole = wholes.get(file) ?? { file: 0, names: 0, path: 0 };
+      whole.file += share * saturate(count, (file.entry.termCount * all.fileCount) / (all.termCount || 1), { k1: W.fk1, b: W.fb });
+      whole.names += share * saturate(named, (file.entry.chunkCount * all.fileCount) / all.chunkCount, { k1: W.nk1, b: W.nb });
+      if (isInPath) whole.path += share;
+      wholes.set(file, whole);
+    }
+  }
+  const definers = findDefiners(query, lookUp);
+  const standingOf = standingFor(query);
+  const definesWeight = query.isSymbol ? W.symbol : W.defines;
+
+  const matchOf = (file: IndexedFile): Match => {
+    const whole = wholes.get(file);
+    const chunks = scoreChunks(file, concepts, all.termCount / all.chunkCount || 1).sort((a, b) => b.score - a.score);
+    const [best = 0, ...next] = chunks.slice(0, 4).map(({ score }) => score);
+    const defined = definers.get(file) ?? new Map<number, number>();
+    for (const [position, worth] of defined) {
+      const chunk = chunks.find((each) => each.position === position);
+      if (chunk) chunk.score += definesWeight * worth;
+      else chunks.push({ position, score: definesWeight * worth, coverage: query.isSymbol ? 1 : 0 });
+    }
+    // A file that matches by its path alone is shown by its first chunk.
+    if (chunks.length === 0 && whole) chunks.push({ position: 0, score: 0, coverage: whole.path });
+    const parts: Parts = {
+      chunk: W.chunk * best,
+      file: W.file * (whole?.file ?? 0),
+      names: W.names * (whole?.names ?? 0),
+      path: W.path * scorePath(file.name, concepts),
+      more: (W.more * next.reduce((sum, score) => sum + score, 0)) / 3,
+      defines: definesWeight * Math.max(0, ...defined.values()),
+    };
+    const standing = standingOf(file);
+    const score = standing.factor * Object.values(parts).reduce((sum, part) => sum + part, 0);
+    return { file, score, parts, standing, chunks: chunks.sort((a, b) => b.score - a.score || a.position - b.position) };
+  };
+
+  const roughly = (file: IndexedFile) => {
+    const { file: text = 0, names = 0, path: inPath = 0 } = wholes.get(file) ?? {};
+    return standingOf(file).factor * (text + names + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])));
+  };
+  const candidates = [...new Set([...wholes.keys(), ...definers.keys()])].map((file) => ({ file, score: roughly(file) }));
+  const matches = candidates.sort(byScore).slice(0, Math.max(CANDIDATES, 2 * limit)).map(({ file }) => matchOf(file));
+  return { matches: matches.sort(byScore), concepts, matchOf };
+}
+
+/** Ties go by path, so that the order does not depend on the order of indexing. */
+export function byScore(first: { file: IndexedFile; score: number }, second: { file: IndexedFile; score: number }): number {
+  return second.score - first.score || (first.file.file < second.file.file ? -1 : 1);
+}

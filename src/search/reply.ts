@@ -1,0 +1,142 @@
+/** Words a search's reply: a status line, then each hit's place and signature, its best line and its neighbours. */
+import type { Workspace } from "../system/workspace.ts";
+import { formatRange, splitLines } from "../text/lines.ts";
+import { estimateTokens } from "../text/tokens.ts";
+import { plural } from "../text/words.ts";
+import { type Neighbour, neighboursOf } from "./graph/neighbours.ts";
+import { type Chunk, ownersOf } from "./index/chunks.ts";
+import { detailsOf } from "./index/entry.ts";
+import type { Match, WeighedConcept } from "./rank/by-words.ts";
+import type { Query } from "./rank/query.ts";
+import type { Ranked } from "./rank/rank.ts";
+import { termsOf } from "./terms.ts";
+
+export interface Hit {
+  match: Match;
+  /** The file's text, read just now. */
+  text: string;
+}
+
+interface Answer {
+  query: Query;
+  ranked: Ranked;
+  hits: Hit[];
+  mode: string;
+  notes: string[];
+  request: { limit?: number; explain?: boolean; index?: string };
+  workspace: Workspace;
+}
+
+/** The promise is 600 for five hits. The rest is room for the estimate's error and a zone note. */
+const BUDGET = { tokens: 500, perFurtherHit: 80 };
+/** From full to sparse. The first that fits the budget is used. */
+const LAYOUTS = [
+  { characters: 160, linkedHits: 3 },
+  { characters: 120, linkedHits: 2 },
+  { characters: 90, linkedHits: 1 },
+  { characters: 60, linkedHits: 0 },
+  { characters: 25, linkedHits: 0 },
+];
+const NEIGHBOURS_PER_HIT = 3;
+/** Another chunk of the file counts as a match from this share of the best one's score. */
+const OTHER_MATCH_SHARE = 0.6;
+const MAX_SCANNED_LINES = 600;
+
+/** At most `characters` of `text`, from a little before `focus`. */
+function clip(text: string, characters: number, focus = 0): string {
+  if (text.length <= characters) return text;
+  const start = focus < characters * 0.7 ? 0 : Math.min(focus - Math.floor(characters / 3), text.length - characters);
+  const piece = text.slice(start, start + characters).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
+  return `${start > 0 ? "…" : ""}${piece}${start + characters < text.length ? "…" : ""}`;
+}
+
+/** The line that holds most of the query. The signature's own line is left out, unless only it is there to show. */
+function findBestLine({ match, text }: Hit, position: number, concepts: readonly WeighedConcept[]) {
+  const { chunks } = detailsOf(match.file.entry);
+  const chunk = chunks[position] as Chunk;
+  const lines = splitLines(text);
+  const owners = ownersOf(chunks, lines.length);
+  const shown = chunk.signature.replace(/\s/g, "");
+  let best: { line: number; text: string; focus: number; weight: number } | undefined;
+  let scanned = 0;
+  for (let line = chunk.firstLine; line <= chunk.endLine && scanned < MAX_SCANNED_LINES; line++) {
+    if (owners[line - 1] !== position) continue;
+    scanned++;
+    const own = (lines[line - 1] ?? "").trim().replace(/[\r\u2028\u2029]/g, " ");
+    const lower = own.toLowerCase();
+    const terms = termsOf(own);
+    const held = concepts.filter(({ spellings }) => spellings.some(({ term }) => terms.includes(term)));
+    const weight = held.reduce((sum, { share }) => sum + share, 0);
+    if (best ? weight <= best.weight : weight === 0 && chunk.kind !== "lines") continue;
+    if (shown.includes(own.replace(/\s|[{:;,]$/g, "").replace(/=>$/, ""))) continue;
+    const places = held.map(({ word }) => lower.indexOf(word.slice(0, 5))).filter((at) => at >= 0);
+    best = { line, text: own, focus: places.length > 0 ? Math.min(...places) : 0, weight };
+  }
+  return best;
+}
+
+function describeNeighbours(neighbours: readonly Neighbour[], { match }: Hit, workspace: Workspace): string {
+  return neighbours
+    .map(({ relation, file, chunk }, position) => {
+      const name = workspace.display(file.file);
+      const place = chunk ? `${file === match.file ? "line " : `${name}:`}${chunk.startLine}` : name;
+      const text = chunk?.qualifiedName ? `${clip(chunk.qualifiedName, 60)} (${place})` : place;
+      return neighbours[position - 1]?.relation === relation ? `, ${text}` : `${position > 0 ? "; " : ""}${relation} ${text}`;
+    })
+    .join("");
+}
+
+function explain({ score, parts, standing, fusion }: Match): string[] {
+  const sum = Object.entries(parts).map(([name, part]) => `${name} ${part.toFixed(2)}`).join(" + ");
+  const words = `score ${score.toFixed(2)} = ${standing.reason ? `(${sum}) × ${standing.reason} ${standing.factor}` : sum}`;
+  if (!fusion) return [words];
+  const { wordRank, meaningRank, cosine } = fusion;
+  return [words, `fused ${fusion.score.toFixed(3)}: rank ${wordRank || "none"} by words, ${meaningRank || "none"} by meaning (cosine ${cosine.toFixed(2)})`];
+}
+
+/** A function that words the hit in any layout. Neighbours are looked up once, if at all. */
+function prepare(hit: Hit, rank: number, { ranked, workspace }: Answer) {
+  const { file, chunks } = hit.match;
+  const [{ position, score }] = chunks as [Match["chunks"][number]];
+  const chunk = detailsOf(file.entry).chunks[position] as Chunk;
+  const others = chunks.filter((each) => each.coverage > 0 && each.position !== position && each.score >= OTHER_MATCH_SHARE * score).length;
+  const line = findBestLine(hit, position, ranked.concepts);
+  const owner = chunk.qualifiedName.slice(0, -chunk.name.length).replace(/(?:\.| > )$/, "");
+  let neighbours: string | undefined;
+  return ({ characters, linkedHits }: (typeof LAYOUTS)[number]): string[] => {
+    const notes = [owner && `in ${clip(owner, characters / 2)}`, others > 0 && `+${others} more in file`].filter(Boolean);
+    const signature = clip(chunk.signature, characters, chunk.signature.indexOf(chunk.name));
+    const head = [`${workspace.display(file.file)}:${formatRange(chunk).replace(/^\d+$/, "$&-$&")}`, signature, notes.length > 0 && `(${notes.join(", ")})`];
+    const isLinked = rank < linkedHits && !ranked.isWeak && file.entry.index === "code";
+    if (isLinked) neighbours ??= describeNeighbours(neighboursOf({ file, chunk }, NEIGHBOURS_PER_HIT), hit, workspace);
+    const body = [line && `${line.line}: ${clip(line.text, characters, line.focus)}`, isLinked && neighbours];
+    return [head.filter(Boolean).join(" "), ...body.filter(Boolean).map((each) => `  ${each}`)];
+  };
+}
+
+function statusOf({ query, ranked, mode, notes }: Answer, hitCount: number): string {
+  const { concepts, index, isWeak } = ranked;
+  const absent = concepts.filter(({ isFound, isCompound }) => !isFound && (!isCompound || query.isSymbol));
+  const lacking = absent.length > 0 ? `no file has ${clip(absent.map(({ word }) => word).join(", "), 60)}` : "";
+  const where = index === "all" ? "code, docs and config" : index;
+  if (hitCount === 0) return `${[`No matches in ${where}, by ${mode}`, ...notes].join("; ")}. Try other words, or grep for exact text.`;
+  const found = `${plural(hitCount, isWeak ? "weak hit" : "hit")} in ${where}, by ${mode}`;
+  return [found, isWeak && `${lacking || "no place has most of the words"}, so try other words or grep`, ...notes].filter(Boolean).join("; ");
+}
+
+export function wordReply(answer: Answer): string {
+  const { hits, request } = answer;
+  const prepared = hits.map((hit, rank) => prepare(hit, rank, answer));
+  const word = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
+    const explanation = (rank: number) => (isExplained ? explain((hits[rank] as Hit).match).map((line) => `  ${line}`) : []);
+    const lines = prepared.slice(0, count).flatMap((linesOf, rank) => [...linesOf(layout), ...explanation(rank)]);
+    return [statusOf(answer, count), ...lines].join("\n");
+  };
+  const budget = BUDGET.tokens + BUDGET.perFurtherHit * Math.max(0, hits.length - 5);
+  const fits = (text: string) => estimateTokens(text) <= budget;
+  const layout = LAYOUTS.find((each) => fits(word(each, hits.length))) ?? (LAYOUTS.at(-1) as (typeof LAYOUTS)[number]);
+  // Only very long paths get this far. A caller who set a limit gets that many hits.
+  let count = hits.length;
+  while (request.limit === undefined && count > 1 && !fits(word(layout, count))) count--;
+  return word(layout, count, request.explain);
+}
