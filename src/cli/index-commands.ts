@@ -13,7 +13,12 @@ const BAR_CELLS = 30;
 const REDRAW_MS = process.stderr.isTTY ? 100 : 2000;
 const MAX_NAMED_FILES = 3;
 
-async function showProgress(label: string, total: number, countLeft: () => number | Promise<number>, work?: Promise<unknown>) {
+async function showProgress(
+  label: string,
+  total: number,
+  countLeft: () => number | Promise<number>,
+  work?: Promise<unknown>,
+) {
   const draw = async () => {
     const done = total - (await countLeft());
     const bar = "#".repeat(Math.floor((BAR_CELLS * done) / total)).padEnd(BAR_CELLS, "-");
@@ -49,7 +54,10 @@ async function printStatus(project: ProjectIndex, settings: Settings): Promise<v
     rows.push([index, `${plural(entries.length, "file")}, ${plural(chunks, "chunk")}`]);
   }
   for (const reason of new Set(files.flatMap(({ entry }) => entry.skipped ?? []).sort())) {
-    const names = files.filter(({ entry }) => entry.skipped === reason).map(({ name }) => name).sort();
+    const names = files
+      .filter(({ entry }) => entry.skipped === reason)
+      .map(({ name }) => name)
+      .sort();
     const named = [...names.slice(0, MAX_NAMED_FILES), ...(names.length > MAX_NAMED_FILES ? ["…"] : [])];
     rows.push(["skipped", `${plural(names.length, "file")}, ${reason}: ${named.join(", ")}`]);
   }
@@ -60,7 +68,9 @@ async function printStatus(project: ProjectIndex, settings: Settings): Promise<v
 async function update(project: ProjectIndex, settings: Settings): Promise<void> {
   await showProgress("words  ", project.waitingCount, () => project.waitingCount, project.updateWords());
   if (project.writeProblem) {
-    throw new UserError(`The index could not be saved (${project.writeProblem}). Set THRESH_STATE_DIR to a folder that can be written.`);
+    throw new UserError(
+      `The index could not be saved (${project.writeProblem}). Set THRESH_STATE_DIR to a folder that can be written.`,
+    );
   }
   if (!settings.search.embeddings || !hasRuntime()) return;
   const countLeft = async () => (await project.filesWithoutVectors()).length;

@@ -27,7 +27,8 @@ function readingsOf(input: string, workspace: Workspace): Test[] {
   const baseOf = (root: string) => toForwardSlashes(path.relative(root, workspace.base)).toLowerCase();
   const bases = new Map(workspace.roots.map((root) => [root, baseOf(root)]));
   const onPaths = (test: (name: string) => boolean): Test => {
-    if (path.isAbsolute(input)) return ({ file, name }) => test(toForwardSlashes(file).toLowerCase()) || test(`/${name.toLowerCase()}`);
+    if (path.isAbsolute(input))
+      return ({ file, name }) => test(toForwardSlashes(file).toLowerCase()) || test(`/${name.toLowerCase()}`);
     return ({ name, set }) => {
       const [lower, base] = [name.toLowerCase(), bases.get(set.root)];
       return test(lower) || (Boolean(base) && lower.startsWith(`${base}/`) && test(lower.slice(`${base}/`.length)));
@@ -52,10 +53,16 @@ function readingsOf(input: string, workspace: Workspace): Test[] {
 
 /** Several patterns go by commas, and `!` leaves files out. Each is read in the first way that matches any file. */
 export function selectFiles(filter: string, files: readonly IndexedFile[], workspace: Workspace): IndexedFile[] {
-  if (filter.length > MAX_FILTER_CHARACTERS) throw new UsageError(`filter is over ${MAX_FILTER_CHARACTERS} characters.`);
-  const patterns = filter.split(/,(?![^{]*\})/).map((each) => each.trim()).filter(Boolean);
+  if (filter.length > MAX_FILTER_CHARACTERS)
+    throw new UsageError(`filter is over ${MAX_FILTER_CHARACTERS} characters.`);
+  const patterns = filter
+    .split(/,(?![^{]*\})/)
+    .map((each) => each.trim())
+    .filter(Boolean);
   const testOf = (pattern: string) => readingsOf(pattern, workspace).find((test) => files.some(test)) ?? (() => false);
   const wanted = patterns.filter((each) => !each.startsWith("!")).map(testOf);
   const unwanted = patterns.filter((each) => /^!./.test(each)).map((each) => testOf(each.slice(1)));
-  return files.filter((file) => (wanted.length === 0 || wanted.some((test) => test(file))) && !unwanted.some((test) => test(file)));
+  return files.filter(
+    (file) => (wanted.length === 0 || wanted.some((test) => test(file))) && !unwanted.some((test) => test(file)),
+  );
 }

@@ -45,7 +45,8 @@ export function noteModelFailure(error: unknown): string {
 }
 
 export function sharedEmbedder(): Promise<Embedder> {
-  if (modelFailure && Date.now() - modelFailure.atMs < RETRY_MODEL_MS) return Promise.reject(new UserError(modelFailure.reason));
+  if (modelFailure && Date.now() - modelFailure.atMs < RETRY_MODEL_MS)
+    return Promise.reject(new UserError(modelFailure.reason));
   modelFailure = undefined;
   embedder ??= openEmbedder();
   return embedder;
@@ -75,7 +76,8 @@ export class ProjectIndex {
   /** The files that have something to search. */
   files(): IndexedFile[] {
     const files: IndexedFile[] = [];
-    for (const set of this.sets) for (const file of set.byName.values()) if (file.entry.chunkCount > 0) files.push(file);
+    for (const set of this.sets)
+      for (const file of set.byName.values()) if (file.entry.chunkCount > 0) files.push(file);
     return files;
   }
 

@@ -81,17 +81,24 @@ function describeNeighbours(neighbours: readonly Neighbour[], { match }: Hit, wo
       const name = workspace.display(file.file);
       const place = chunk ? `${file === match.file ? "line " : `${name}:`}${chunk.startLine}` : name;
       const text = chunk?.qualifiedName ? `${clip(chunk.qualifiedName, 60)} (${place})` : place;
-      return neighbours[position - 1]?.relation === relation ? `, ${text}` : `${position > 0 ? "; " : ""}${relation} ${text}`;
+      return neighbours[position - 1]?.relation === relation
+        ? `, ${text}`
+        : `${position > 0 ? "; " : ""}${relation} ${text}`;
     })
     .join("");
 }
 
 function explain({ score, parts, standing, fusion }: Match): string[] {
-  const sum = Object.entries(parts).map(([name, part]) => `${name} ${part.toFixed(2)}`).join(" + ");
+  const sum = Object.entries(parts)
+    .map(([name, part]) => `${name} ${part.toFixed(2)}`)
+    .join(" + ");
   const words = `score ${score.toFixed(2)} = ${standing.reason ? `(${sum}) × ${standing.reason} ${standing.factor}` : sum}`;
   if (!fusion) return [words];
   const { wordRank, meaningRank, cosine } = fusion;
-  return [words, `fused ${fusion.score.toFixed(3)}: rank ${wordRank || "none"} by words, ${meaningRank || "none"} by meaning (cosine ${cosine.toFixed(2)})`];
+  return [
+    words,
+    `fused ${fusion.score.toFixed(3)}: rank ${wordRank || "none"} by words, ${meaningRank || "none"} by meaning (cosine ${cosine.toFixed(2)})`,
+  ];
 }
 
 /** A function that words the hit in any layout. Neighbours are looked up once, if at all. */
@@ -99,14 +106,22 @@ function prepare(hit: Hit, rank: number, { ranked, workspace }: Answer) {
   const { file, chunks } = hit.match;
   const [{ position, score }] = chunks as [Match["chunks"][number]];
   const chunk = detailsOf(file.entry).chunks[position] as Chunk;
-  const others = chunks.filter((each) => each.coverage > 0 && each.position !== position && each.score >= OTHER_MATCH_SHARE * score).length;
+  const others = chunks.filter(
+    (each) => each.coverage > 0 && each.position !== position && each.score >= OTHER_MATCH_SHARE * score,
+  ).length;
   const line = findBestLine(hit, position, ranked.concepts);
   const owner = chunk.qualifiedName.slice(0, -chunk.name.length).replace(/(?:\.| > )$/, "");
   let neighbours: string | undefined;
   return ({ characters, linkedHits }: (typeof LAYOUTS)[number]): string[] => {
-    const notes = [owner && `in ${clip(owner, characters / 2)}`, others > 0 && `+${others} more in file`].filter(Boolean);
+    const notes = [owner && `in ${clip(owner, characters / 2)}`, others > 0 && `+${others} more in file`].filter(
+      Boolean,
+    );
     const signature = clip(chunk.signature, characters, chunk.signature.indexOf(chunk.name));
-    const head = [`${workspace.display(file.file)}:${formatRange(chunk).replace(/^\d+$/, "$&-$&")}`, signature, notes.length > 0 && `(${notes.join(", ")})`];
+    const head = [
+      `${workspace.display(file.file)}:${formatRange(chunk).replace(/^\d+$/, "$&-$&")}`,
+      signature,
+      notes.length > 0 && `(${notes.join(", ")})`,
+    ];
     const isLinked = rank < linkedHits && !ranked.isWeak && file.entry.index === "code";
     if (isLinked) neighbours ??= describeNeighbours(neighboursOf({ file, chunk }, NEIGHBOURS_PER_HIT), hit, workspace);
     const body = [line && `${line.line}: ${clip(line.text, characters, line.focus)}`, isLinked && neighbours];
@@ -119,16 +134,20 @@ function statusOf({ query, ranked, mode, notes }: Answer, hitCount: number): str
   const absent = concepts.filter(({ isFound, isCompound }) => !isFound && (!isCompound || query.isSymbol));
   const lacking = absent.length > 0 ? `no file has ${clip(absent.map(({ word }) => word).join(", "), 60)}` : "";
   const where = index === "all" ? "code, docs and config" : index;
-  if (hitCount === 0) return `${[`No matches in ${where}, by ${mode}`, ...notes].join("; ")}. Try other words, or grep for exact text.`;
+  if (hitCount === 0)
+    return `${[`No matches in ${where}, by ${mode}`, ...notes].join("; ")}. Try other words, or grep for exact text.`;
   const found = `${plural(hitCount, isWeak ? "weak hit" : "hit")} in ${where}, by ${mode}`;
-  return [found, isWeak && `${lacking || "no place has most of the words"}, so try other words or grep`, ...notes].filter(Boolean).join("; ");
+  return [found, isWeak && `${lacking || "no place has most of the words"}, so try other words or grep`, ...notes]
+    .filter(Boolean)
+    .join("; ");
 }
 
 export function wordReply(answer: Answer): string {
   const { hits, request } = answer;
   const prepared = hits.map((hit, rank) => prepare(hit, rank, answer));
   const word = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
-    const explanation = (rank: number) => (isExplained ? explain((hits[rank] as Hit).match).map((line) => `  ${line}`) : []);
+    const explanation = (rank: number) =>
+      isExplained ? explain((hits[rank] as Hit).match).map((line) => `  ${line}`) : [];
     const lines = prepared.slice(0, count).flatMap((linesOf, rank) => [...linesOf(layout), ...explanation(rank)]);
     return [statusOf(answer, count), ...lines].join("\n");
   };

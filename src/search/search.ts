@@ -41,13 +41,21 @@ const MAX_MISSING_SHARE = 0.1;
 const FEW_FILES = 10;
 
 /** The query's vector, or why the search goes by words alone. */
-async function prepareMeaning(project: ProjectIndex, query: Query, { settings, signal, front }: SearchContext): Promise<Meaning | string> {
+async function prepareMeaning(
+  project: ProjectIndex,
+  query: Query,
+  { settings, signal, front }: SearchContext,
+): Promise<Meaning | string> {
   if (!settings.search.embeddings) return project.stopVectors().then(() => "embeddings off");
   try {
     const deadlineMs = performance.now() + VECTORS_WAIT_MS[front];
     let isOpen = false;
     const opening = sharedEmbedder();
-    await waitUntil(opening.then(() => (isOpen = true)), deadlineMs, signal);
+    await waitUntil(
+      opening.then(() => (isOpen = true)),
+      deadlineMs,
+      signal,
+    );
     if (!isOpen && front === "server") return "the embedding model is downloading";
     const model = await opening;
     let missing = await project.filesWithoutVectors();
@@ -67,7 +75,12 @@ async function prepareMeaning(project: ProjectIndex, query: Query, { settings, s
   }
 }
 
-function describeEmpty(all: readonly IndexedFile[], filtered: readonly IndexedFile[], { filter, index }: SearchRequest, base: string): string {
+function describeEmpty(
+  all: readonly IndexedFile[],
+  filtered: readonly IndexedFile[],
+  { filter, index }: SearchRequest,
+  base: string,
+): string {
   if (all.length === 0) return `Nothing to search: ${base} has no code, docs or config files that are not ignored.`;
   if (filtered.length === 0) {
     return `No indexed file matches the filter ${filter}. It takes a folder (src/api), an extension (.ts), a language (python), a glob (**/*.test.js) or part of a path.`;
@@ -81,12 +94,19 @@ function notesOn(project: ProjectIndex, { front }: SearchContext): string[] {
   const done = project.sets.reduce((sum, set) => sum + set.byName.size, 0);
   const next = front === "cli" ? "`thresh index update` finishes it" : "search again soon";
   return [
-    ...(waitingCount > 0 ? [`partial: ${formatCount(done)} of ${formatCount(done + waitingCount)} files indexed, ${next}`] : []),
+    ...(waitingCount > 0
+      ? [`partial: ${formatCount(done)} of ${formatCount(done + waitingCount)} files indexed, ${next}`]
+      : []),
     ...(writeProblem ? [`the index could not be saved (${writeProblem} in the state folder)`] : []),
   ];
 }
 
-async function answer(project: ProjectIndex, query: Query, request: SearchRequest, context: SearchContext): Promise<string> {
+async function answer(
+  project: ProjectIndex,
+  query: Query,
+  request: SearchRequest,
+  context: SearchContext,
+): Promise<string> {
   const { workspace, signal } = context;
   const deadlineMs = performance.now() + WORDS_WAIT_MS;
   const limit = Math.min(request.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
@@ -102,10 +122,16 @@ async function answer(project: ProjectIndex, query: Query, request: SearchReques
     if (isEmpty && project.waitingCount > 0) return `No hits yet; ${notes.join("; ")}.`;
     if (isEmpty) return describeEmpty(all, filtered, request, workspace.base);
 
-    const ranked = rankFiles(query, filtered, { index: request.index, limit, meaning: typeof meaning === "string" ? undefined : meaning });
+    const ranked = rankFiles(query, filtered, {
+      index: request.index,
+      limit,
+      meaning: typeof meaning === "string" ? undefined : meaning,
+    });
     const hits = ranked.matches.slice(0, limit).map((match) => ({ match, text: readIndexedText(match.file.file) }));
     // Stamps can lie, and a file can change during the wait. The text itself cannot.
-    const fresh = hits.filter((hit): hit is Hit => hit.text !== undefined && hashText(hit.text) === hit.match.file.entry.hash);
+    const fresh = hits.filter(
+      (hit): hit is Hit => hit.text !== undefined && hashText(hit.text) === hit.match.file.entry.hash,
+    );
     if (fresh.length === hits.length) {
       const mode = typeof meaning === "string" ? `words only (${meaning})` : "words and meaning";
       return wordReply({ query, ranked, hits: fresh, mode, notes, request, workspace });

@@ -4,13 +4,13 @@ import path from "node:path";
 import { cached, npmSource, pypiSource, run, SCRATCH } from "../harness.ts";
 import { byCtags, byGo, byPattern, byPython, byTypeScript } from "./truth.ts";
 
-const mavenSource = (spec) =>
+export const mavenSource = (spec) =>
   cached(`maven-${spec}`, (cwd) => {
     run("mvn", ["-q", "dependency:copy", `-Dartifact=${spec}:jar:sources`, "-DoutputDirectory=."], { cwd });
     run("jar", ["xf", readdirSync(cwd)[0]], { cwd });
   });
 
-const debianFiles = (name) =>
+export const debianFiles = (name) =>
   cached(`debian-${name}`, (cwd) => {
     run("apt-get", ["download", name], { cwd });
     run("dpkg", ["-x", readdirSync(cwd)[0], "."], { cwd });
@@ -37,7 +37,7 @@ const debianSource = (name) =>
     });
   });
 
-const crateSource = (name, version) =>
+export const crateSource = (name, version) =>
   cached(`crate-${name}-${version}`, (cwd) => {
     run("cargo", ["init", "--name", "holder", "--vcs", "none"], { cwd });
     run("cargo", ["add", `${name}@=${version}`], { cwd });

@@ -30,13 +30,24 @@ export function passagesOf(entry: Entry, text: string): { position: number; text
   const { chunks } = detailsOf(entry);
   const lines = splitLines(text);
   const owners = ownersOf(chunks, lines.length);
-  const place = toPlainWords(entry.name.replace(/\.\w+$/, "").split("/").slice(-2).join(" "));
+  const place = toPlainWords(
+    entry.name
+      .replace(/\.\w+$/, "")
+      .split("/")
+      .slice(-2)
+      .join(" "),
+  );
   return chunks.slice(0, MAX_PASSAGES).flatMap((chunk, position) => {
-    const own = lines.slice(chunk.firstLine - 1, chunk.endLine).filter((_, offset) => owners[chunk.firstLine - 1 + offset] === position);
+    const own = lines
+      .slice(chunk.firstLine - 1, chunk.endLine)
+      .filter((_, offset) => owners[chunk.firstLine - 1 + offset] === position);
     const body = own.slice(0, 80).join("\n").slice(0, 4000);
     if (chunks.length > 1 && !isWorthEmbedding(chunk, body)) return [];
     const all = toPlainWords(body).split(" ");
-    const words = entry.index === "docs" ? all : [...new Set(all)].filter((word) => word.length > 1 && !SYNTAX.has(word));
-    return [{ position, text: `${place}: ${toPlainWords(chunk.qualifiedName)}. ${words.slice(0, MAX_WORDS).join(" ")}` }];
+    const words =
+      entry.index === "docs" ? all : [...new Set(all)].filter((word) => word.length > 1 && !SYNTAX.has(word));
+    return [
+      { position, text: `${place}: ${toPlainWords(chunk.qualifiedName)}. ${words.slice(0, MAX_WORDS).join(" ")}` },
+    ];
   });
 }

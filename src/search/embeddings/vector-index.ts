@@ -103,7 +103,9 @@ export class VectorIndex {
 
   #save(shard: number): void {
     this.#adopt(shard);
-    const kept = [...this.#byName.values()].filter(({ name }) => shardOf(name) === shard && this.#files.byName.has(name));
+    const kept = [...this.#byName.values()].filter(
+      ({ name }) => shardOf(name) === shard && this.#files.byName.has(name),
+    );
     this.#shards.write(shard, kept);
   }
 

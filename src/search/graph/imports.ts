@@ -1,8 +1,8 @@
 /** Which files of a project an import names. It goes by the shape of the name alone, in any language. */
 import path from "node:path";
-import type { FileSet, IndexedFile } from "../index/file-set.ts";
-import { KEY, chunksHolding } from "../index/postings.ts";
 import { detailsOf } from "../index/entry.ts";
+import type { FileSet, IndexedFile } from "../index/file-set.ts";
+import { chunksHolding, KEY } from "../index/postings.ts";
 
 /** A file that stands for its folder. */
 const FOLDER_FILE = /(?:^|\/)(?:index|__init__|mod|init)$/;
@@ -15,7 +15,9 @@ function stemOf(name: string): string {
 /** `../a/b.js`, `a.b`, `a::b` and `A\B` all end in `a`, `b`. */
 function partsOf(module: string): string[] {
   const bare = module.replace(SOURCE_EXTENSION, "").replace(FOLDER_FILE, "");
-  return bare.split(bare.includes("/") ? "/" : /::|[.\\]/).filter((part) => !/^(?:\.*|[@~]|crate|super|self)$/.test(part));
+  return bare
+    .split(bare.includes("/") ? "/" : /::|[.\\]/)
+    .filter((part) => !/^(?:\.*|[@~]|crate|super|self)$/.test(part));
 }
 
 /** The words under which an import is posted. The last part of `a.b.C` may be a file, or a name inside `b`. */
@@ -81,9 +83,15 @@ function resolveParts(from: IndexedFile, parts: readonly string[], isOwn: boolea
 export function resolveImport(from: IndexedFile, module: string): IndexedFile[] {
   if (module.startsWith(".")) return resolveRelative(from, module).filter((file) => file !== from);
   const parts = partsOf(module);
-  const isOwn = /^(?:[@~]\/|crate::|super::)/.test(module) || SOURCE_EXTENSION.test(module) || (from.entry.language === "go" && /^[^/]+\./.test(module));
+  const isOwn =
+    /^(?:[@~]\/|crate::|super::)/.test(module) ||
+    SOURCE_EXTENSION.test(module) ||
+    (from.entry.language === "go" && /^[^/]+\./.test(module));
   const whole = resolveParts(from, parts, isOwn);
-  const found = whole.length > 0 || module.includes("/") || parts.length < 2 ? whole : resolveParts(from, parts.slice(0, -1), isOwn);
+  const found =
+    whole.length > 0 || module.includes("/") || parts.length < 2
+      ? whole
+      : resolveParts(from, parts.slice(0, -1), isOwn);
   return new Set(found.map(moduleNameOf)).size === 1 ? found.filter((file) => file !== from) : [];
 }
 

@@ -36,7 +36,15 @@ const KINDS = Object.keys(RELATIONS);
 const MAX_INSPECTED_FILES = 12;
 const MAX_RIVALS = 30;
 
-const FAMILIES: Record<string, string> = { typescript: "javascript", tsx: "javascript", vue: "javascript", svelte: "javascript", cpp: "c", kotlin: "java", scala: "java" };
+const FAMILIES: Record<string, string> = {
+  typescript: "javascript",
+  tsx: "javascript",
+  vue: "javascript",
+  svelte: "javascript",
+  cpp: "c",
+  kotlin: "java",
+  scala: "java",
+};
 const familyOf = ({ entry: { language = "" } }: IndexedFile) => FAMILIES[language] ?? language;
 const isBeside = (first: IndexedFile, second: IndexedFile) => path.dirname(first.file) === path.dirname(second.file);
 const isMember = ({ name, qualifiedName }: Chunk) => name !== qualifiedName;
@@ -51,7 +59,10 @@ function definitionsIn(file: IndexedFile, name: string, kind: Reference["kind"])
     .filter(({ chunk }) => chunk.name === name && (kind === "call" || chunk.kind !== "function"));
   // A class and its constructors, overloads, and a Rust type with its `impl` blocks are one thing.
   const outermost = found.some(({ chunk }) => !isMember(chunk)) ? found.filter(({ chunk }) => !isMember(chunk)) : found;
-  return outermost.filter(({ chunk }, position) => outermost.findIndex((each) => each.chunk.qualifiedName === chunk.qualifiedName) === position);
+  return outermost.filter(
+    ({ chunk }, position) =>
+      outermost.findIndex((each) => each.chunk.qualifiedName === chunk.qualifiedName) === position,
+  );
 }
 
 /** The nearest scope that has the name decides: the class, the file, its imports, its folder, then the project. */
@@ -67,26 +78,36 @@ function resolve(from: Required<Place>, name: string, kind: Reference["kind"]): 
   const key = KEY.defines(name);
   const definers = from.file.set
     .mayHold(key)
-    .filter((file) => file !== from.file && familyOf(file) === familyOf(from.file) && chunksHolding(file.postings, key).length > 0)
+    .filter(
+      (file) =>
+        file !== from.file && familyOf(file) === familyOf(from.file) && chunksHolding(file.postings, key).length > 0,
+    )
     .filter((file) => !isSideFile(file.name) || isSideFile(from.file.name));
   if (definers.length > MAX_RIVALS) return undefined;
   const scopes = [
     () => definers.filter((file) => isImporting(from.file, file)),
-    () => (isDistinctive(name) || familyOf(from.file) === "go" ? definers.filter((file) => isBeside(file, from.file)) : []),
+    () =>
+      isDistinctive(name) || familyOf(from.file) === "go" ? definers.filter((file) => isBeside(file, from.file)) : [],
     () => (wordsOf(name).length > 1 ? definers : []),
   ];
   for (const scope of scopes) {
     const files = scope();
-    if (files.length > 0) return files.length > 2 ? undefined : only(files.flatMap((file) => definitionsIn(file, name, kind)).filter(isLikely));
+    if (files.length > 0)
+      return files.length > 2
+        ? undefined
+        : only(files.flatMap((file) => definitionsIn(file, name, kind)).filter(isLikely));
   }
   return undefined;
 }
 
 function* outwardOf(place: Required<Place>): Generator<Neighbour> {
-  const references = place.chunk.references.toSorted(([first], [second]) => KINDS.indexOf(first) - KINDS.indexOf(second));
+  const references = place.chunk.references.toSorted(
+    ([first], [second]) => KINDS.indexOf(first) - KINDS.indexOf(second),
+  );
   for (const [kind, name] of references) {
     const target = resolve(place, name, kind);
-    if (target && `${target.chunk.qualifiedName}.` !== ownerOf(place.chunk)) yield { ...target, relation: RELATIONS[kind][0] };
+    if (target && `${target.chunk.qualifiedName}.` !== ownerOf(place.chunk))
+      yield { ...target, relation: RELATIONS[kind][0] };
   }
 }
 
@@ -138,7 +159,8 @@ export function neighboursOf(place: Required<Place>, limit: number): Neighbour[]
       sources.push(source);
     }
   };
-  const inward = place.chunk.name === "" ? [] : [inwardOf(place, ["extends", "implements"]), inwardOf(place, ["call", "type"])];
+  const inward =
+    place.chunk.name === "" ? [] : [inwardOf(place, ["extends", "implements"]), inwardOf(place, ["call", "type"])];
   takeFrom([outwardOf(place), ...inward]);
   if (found.size === 0) takeFrom([importersOf(place.file), importedBy(place.file)]);
   const order = Object.values(RELATIONS).flat();

@@ -85,6 +85,8 @@ export function cutChunks(lines: readonly string[], definitions: readonly Defini
     while (chunk.endLine > chunk.startLine && lines[chunk.endLine - 1]?.trim() === "") chunk.endLine--;
   }
   // Where definitions share a line, as in one-line JSON, the first one stands for all.
-  const distinct = defined.filter((chunk, index) => chunk.endLine > chunk.startLine || defined[index - 1]?.startLine !== chunk.startLine);
+  const distinct = defined.filter(
+    (chunk, index) => chunk.endLine > chunk.startLine || defined[index - 1]?.startLine !== chunk.startLine,
+  );
   return [...distinct, ...windowsOf(lines, ownersOf(distinct, lines.length))];
 }

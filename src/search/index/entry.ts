@@ -43,7 +43,15 @@ type ChunkRow = [number, number, number, string, string, string, Chunk["referenc
 
 export function packData(postings: Postings, shapes: Uint32Array, { chunks, imports }: Details): Uint8Array {
   const rows = chunks.map(
-    (each): ChunkRow => [each.firstLine, each.startLine, each.endLine, each.name, each.qualifiedName, each.signature, each.references],
+    (each): ChunkRow => [
+      each.firstLine,
+      each.startLine,
+      each.endLine,
+      each.name,
+      each.qualifiedName,
+      each.signature,
+      each.references,
+    ],
   );
   const json = Buffer.from(JSON.stringify([imports, rows]));
   const data = new Uint8Array(postings.byteLength + shapes.byteLength + json.length);

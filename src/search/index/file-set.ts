@@ -64,7 +64,8 @@ export class FileSet {
     const found: IndexedFile[] = [];
     for (let block = 0; block < this.#blocks.length; block++) {
       let bits = (this.#blocks[block] as Uint32Array)[bucketOf(hash)] as number;
-      for (; bits !== 0; bits &= bits - 1) found.push(this.#slots[32 * block + 31 - Math.clz32(bits & -bits)] as IndexedFile);
+      for (; bits !== 0; bits &= bits - 1)
+        found.push(this.#slots[32 * block + 31 - Math.clz32(bits & -bits)] as IndexedFile);
     }
     return found;
   }

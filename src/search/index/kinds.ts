@@ -35,4 +35,8 @@ export function indexNameOf(fileName: string): IndexName | undefined {
 }
 
 /** A larger file is generated code or data. */
-export const MAX_INDEXED_BYTES: Record<IndexName, number> = { code: 2 * 1024 ** 2, docs: 1024 ** 2, config: 512 * 1024 };
+export const MAX_INDEXED_BYTES: Record<IndexName, number> = {
+  code: 2 * 1024 ** 2,
+  docs: 1024 ** 2,
+  config: 512 * 1024,
+};

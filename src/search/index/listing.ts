@@ -5,9 +5,9 @@ import { listFiles } from "../../system/list-files.ts";
 import { toForwardSlashes, type Workspace } from "../../system/workspace.ts";
 import { UserError } from "../../text/user-error.ts";
 import { formatCount } from "../../text/words.ts";
-import { indexFolderOf } from "./store.ts";
 import { indexNameOf } from "./kinds.ts";
 import { isUnchanged, type Stamp, settledStampOf } from "./stamp.ts";
+import { indexFolderOf } from "./store.ts";
 import { inTurns } from "./turns.ts";
 
 export interface Listing {
@@ -50,7 +50,8 @@ async function findWitnesses(root: string, files: readonly string[]): Promise<Se
   const ignoreFiles = ignoreFilesAbove(root);
   await inTurns(folders, (folder) => {
     const children = childrenOf(folder);
-    const isOpen = listed.has(folder) || (children.length <= MAX_UNLISTED_CHILDREN && !children.some((each) => each.isFile()));
+    const isOpen =
+      listed.has(folder) || (children.length <= MAX_UNLISTED_CHILDREN && !children.some((each) => each.isFile()));
     for (const child of children) {
       if (IGNORE_FILES.includes(child.name)) ignoreFiles.push(path.join(folder, child.name));
       if (isOpen && child.isDirectory() && child.name !== ".git") folders.add(path.join(folder, child.name));

@@ -93,7 +93,10 @@ export class WordIndex {
     const listing = this.#listing;
     if (!listing || !isCurrent(listing, workspace)) await this.#relist(workspace);
     const changed: string[] = [];
-    await inTurns(this.files.byName.values(), ({ file, name, entry }) => isUnchanged(file, entry.stamp) || changed.push(name));
+    await inTurns(
+      this.files.byName.values(),
+      ({ file, name, entry }) => isUnchanged(file, entry.stamp) || changed.push(name),
+    );
     for (const name of changed) this.withdraw(name);
     await inTurns(this.#waiting.keys(), (shard) => (!listing || this.#waiting[shard]?.size) && this.#adopt(shard));
   }
@@ -144,7 +147,8 @@ export class WordIndex {
       const shards = shardsInTurn().filter((shard) => this.#waiting[shard]?.size);
       const lanes = (workers.length > 0 ? workers : [undefined]).map(async (worker) => {
         try {
-          for (let shard = shards.shift(); shard !== undefined; shard = shards.shift()) await this.#readShard(shard, worker);
+          for (let shard = shards.shift(); shard !== undefined; shard = shards.shift())
+            await this.#readShard(shard, worker);
         } finally {
           await worker?.terminate();
         }

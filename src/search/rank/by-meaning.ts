@@ -30,7 +30,12 @@ function mergeChunks(byWords: Match["chunks"], close: ReturnType<typeof measure>
     .sort((first, second) => second.score - first.score);
 }
 
-export function fuseWithMeaning(query: Query, words: WordRanking, files: readonly IndexedFile[], meaning: Meaning): Match[] {
+export function fuseWithMeaning(
+  query: Query,
+  words: WordRanking,
+  files: readonly IndexedFile[],
+  meaning: Meaning,
+): Match[] {
   const standingOf = standingFor(query);
   const weigh = (file: IndexedFile, score: number) => score * standingOf(file).factor ** M.standing;
   // Whole files pick the candidates, which spares a large project a pass over every chunk.
@@ -40,7 +45,9 @@ export function fuseWithMeaning(query: Query, words: WordRanking, files: readonl
       return vectors ? [{ file, score: weigh(file, closeness(meaning.vector, vectors, 0)) }] : [];
     })
     .sort(byScore);
-  const candidates = new Set([...nearest.slice(0, CANDIDATES), ...words.matches.slice(0, CANDIDATES)].map(({ file }) => file));
+  const candidates = new Set(
+    [...nearest.slice(0, CANDIDATES), ...words.matches.slice(0, CANDIDATES)].map(({ file }) => file),
+  );
   const close = [...candidates]
     .flatMap((file) => {
       const vectors = meaning.vectorsOf(file);
@@ -59,7 +66,12 @@ export function fuseWithMeaning(query: Query, words: WordRanking, files: readonl
     const wordRank = wordOrder.indexOf(file);
     const match = words.matches[wordRank] ?? words.matchOf(file);
     const near = close.find((each) => each.file === file);
-    const fusion = { score, wordRank: wordRank + 1, meaningRank: closeOrder.indexOf(file) + 1, cosine: near?.best ?? 0 };
+    const fusion = {
+      score,
+      wordRank: wordRank + 1,
+      meaningRank: closeOrder.indexOf(file) + 1,
+      cosine: near?.best ?? 0,
+    };
     return { ...match, chunks: mergeChunks(match.chunks, near?.chunks ?? []), fusion };
   });
 }

@@ -52,8 +52,29 @@ export interface WordRanking {
 
 /** docs/benchmarks/search.md says how these were chosen. */
 export const W = {
-  chunk: 1, file: 1, names: 0.4, path: 1, more: 0.3, defines: 1, symbol: 3,
-  name: 3, owner: 0.7, compound: 0.5, k1: 1.2, b: 0.6, fk1: 2, fb: 0.6, folder: 0.5, precision: 0.5, part: 0.6, idf: 0.5, lines: 0.7, value: 0.8, nk1: 1, nb: 0.3, cov: 0,
+  chunk: 1,
+  file: 1,
+  names: 0.4,
+  path: 1,
+  more: 0.3,
+  defines: 1,
+  symbol: 3,
+  name: 3,
+  owner: 0.7,
+  compound: 0.5,
+  k1: 1.2,
+  b: 0.6,
+  fk1: 2,
+  fb: 0.6,
+  folder: 0.5,
+  precision: 0.5,
+  part: 0.6,
+  idf: 0.5,
+  lines: 0.7,
+  value: 0.8,
+  nk1: 1,
+  nb: 0.3,
+  cov: 0,
 };
 
 const kindFactor = (kind: ChunkKind) => (kind === "lines" ? W.lines : kind === "value" ? W.value : 1);
@@ -98,11 +119,17 @@ function tallyConcept(concept: Concept, lookUp: LookUp, all: Collection) {
     }
   }
   // Among a few dozen files most words are in most files, so rarity among chunks counts too.
-  const weight = W.idf * rarity(Math.min(chunks, all.chunkCount), all.chunkCount) + (1 - W.idf) * rarity(tallies.size, all.fileCount);
+  const weight =
+    W.idf * rarity(Math.min(chunks, all.chunkCount), all.chunkCount) +
+    (1 - W.idf) * rarity(tallies.size, all.fileCount);
   return { concept, tallies, weight };
 }
 
-function scoreChunks({ postings, shapes }: IndexedFile, concepts: readonly WeighedConcept[], meanLength: number): Match["chunks"] {
+function scoreChunks(
+  { postings, shapes }: IndexedFile,
+  concepts: readonly WeighedConcept[],
+  meanLength: number,
+): Match["chunks"] {
   const chunks = new Map<number, Match["chunks"][number]>();
   for (const { spellings, share, isCompound } of concepts) {
     const counts = new Map<number, number>();
@@ -111,7 +138,8 @@ function scoreChunks({ postings, shapes }: IndexedFile, concepts: readonly Weigh
         const places = placesAt(postings, at);
         const position = chunkAt(postings, at);
         const lengthFactor = 1 - W.b + (W.b * lengthIn(shapes[position] as number)) / meanLength;
-        const count = countAt(postings, at) / lengthFactor + (places & IN.name ? W.name : 0) + (places & IN.owner ? W.owner : 0);
+        const count =
+          countAt(postings, at) / lengthFactor + (places & IN.name ? W.name : 0) + (places & IN.owner ? W.owner : 0);
         if (count > 0) counts.set(position, (counts.get(position) ?? 0) + weight * count);
       }
     }
@@ -142,10 +170,18 @@ function scorePath(name: string, concepts: readonly WeighedConcept[]): number {
     if (isCompound) continue;
     let best = 0;
     for (const { term, weight } of spellings) {
-      const isPart = (each: string) => (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each));
+      const isPart = (each: string) =>
+        (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each));
       const hit = own.find((each) => each === term) ?? own.find(isPart);
       if (hit) matched.add(hit);
-      const worth = hit === term ? 1 : hit || (term.length >= 5 && joined.includes(term)) ? W.part : folders.includes(term) ? W.folder : 0;
+      const worth =
+        hit === term
+          ? 1
+          : hit || (term.length >= 5 && joined.includes(term))
+            ? W.part
+            : folders.includes(term)
+              ? W.folder
+              : 0;
       best = Math.max(best, worth * Math.sqrt(weight));
     }
     sum += best * share;
@@ -159,13 +195,19 @@ function findDefiners(query: Query, lookUp: LookUp) {
   for (const { name, weight } of query.symbols) {
     const parts = name.split(".");
     const own = parts.at(-1) as string;
-    const keys: [number, number][] = [[KEY.defines(own), 1], [KEY.definesLike(own), 0.6]];
+    const keys: [number, number][] = [
+      [KEY.defines(own), 1],
+      [KEY.definesLike(own), 0.6],
+    ];
     if (parts.length > 1) keys.push([KEY.definesLike(parts.slice(-2).join(".")), 1.5]);
     for (const [key, exactness] of keys) {
       for (const file of lookUp(key)) {
         for (const { chunk, count: prominence } of chunksHolding(file.postings, key)) {
           const chunks = definers.get(file) ?? new Map<number, number>();
-          definers.set(file, chunks.set(chunk, Math.max(chunks.get(chunk) ?? 0, (weight * exactness * prominence) / 10)));
+          definers.set(
+            file,
+            chunks.set(chunk, Math.max(chunks.get(chunk) ?? 0, (weight * exactness * prominence) / 10)),
+          );
         }
       }
     }
@@ -182,7 +224,8 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     if (!searched.has(set)) searched.set(set, new Uint8Array(set.slotCount));
     (searched.get(set) as Uint8Array)[slot] = 1;
   }
-  const lookUp: LookUp = (hash) => [...searched].flatMap(([set, slots]) => set.mayHold(hash).filter(({ slot }) => slots[slot]));
+  const lookUp: LookUp = (hash) =>
+    [...searched].flatMap(([set, slots]) => set.mayHold(hash).filter(({ slot }) => slots[slot]));
   const tallied = query.concepts.map((concept) => tallyConcept(concept, lookUp, all));
   const total = tallied.reduce((sum, { concept, weight }) => sum + (concept.isCompound ? 0 : weight), 0) || 1;
   const concepts = tallied.map(({ concept, weight, tallies }) => ({
@@ -196,8 +239,10 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     const { share } = concepts[position] as WeighedConcept;
     for (const [file, { count, named, isInPath }] of tallies) {
       const whole = wholes.get(file) ?? { file: 0, names: 0, path: 0 };
-      whole.file += share * saturate(count, (file.entry.termCount * all.fileCount) / (all.termCount || 1), { k1: W.fk1, b: W.fb });
-      whole.names += share * saturate(named, (file.entry.chunkCount * all.fileCount) / all.chunkCount, { k1: W.nk1, b: W.nb });
+      whole.file +=
+        share * saturate(count, (file.entry.termCount * all.fileCount) / (all.termCount || 1), { k1: W.fk1, b: W.fb });
+      whole.names +=
+        share * saturate(named, (file.entry.chunkCount * all.fileCount) / all.chunkCount, { k1: W.nk1, b: W.nb });
       if (isInPath) whole.path += share;
       wholes.set(file, whole);
     }
@@ -228,19 +273,37 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     };
     const standing = standingOf(file);
     const score = standing.factor * Object.values(parts).reduce((sum, part) => sum + part, 0);
-    return { file, score, parts, standing, chunks: chunks.sort((a, b) => b.score - a.score || a.position - b.position) };
+    return {
+      file,
+      score,
+      parts,
+      standing,
+      chunks: chunks.sort((a, b) => b.score - a.score || a.position - b.position),
+    };
   };
 
   const roughly = (file: IndexedFile) => {
     const { file: text = 0, names = 0, path: inPath = 0 } = wholes.get(file) ?? {};
-    return standingOf(file).factor * (text + names + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])));
+    return (
+      standingOf(file).factor *
+      (text + names + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])))
+    );
   };
-  const candidates = [...new Set([...wholes.keys(), ...definers.keys()])].map((file) => ({ file, score: roughly(file) }));
-  const matches = candidates.sort(byScore).slice(0, Math.max(CANDIDATES, 2 * limit)).map(({ file }) => matchOf(file));
+  const candidates = [...new Set([...wholes.keys(), ...definers.keys()])].map((file) => ({
+    file,
+    score: roughly(file),
+  }));
+  const matches = candidates
+    .sort(byScore)
+    .slice(0, Math.max(CANDIDATES, 2 * limit))
+    .map(({ file }) => matchOf(file));
   return { matches: matches.sort(byScore), concepts, matchOf };
 }
 
 /** Ties go by path, so that the order does not depend on the order of indexing. */
-export function byScore(first: { file: IndexedFile; score: number }, second: { file: IndexedFile; score: number }): number {
+export function byScore(
+  first: { file: IndexedFile; score: number },
+  second: { file: IndexedFile; score: number },
+): number {
   return second.score - first.score || (first.file.file < second.file.file ? -1 : 1);
 }

@@ -26,7 +26,9 @@ const OTHER_SPELLING = 0.6;
 
 /** How people ask, rather than what for. They count only in a query that has nothing else. */
 const ASKING_WORDS = new Set(
-  termsOf("work implemented implementation defined definition code logic used using happens via through about between across various support"),
+  termsOf(
+    "work implemented implementation defined definition code logic used using happens via through about between across various support",
+  ),
 );
 const DECLARING = /^(?:class|def|func|fn|function|interface|struct|enum|trait|type|const)\s+(?=\S+$)/;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#|->)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
@@ -39,7 +41,14 @@ function conceptOf(word: string, term: string, isCompound: boolean): Concept {
 
 function conceptsOf(text: string): Concept[] {
   const identifiers = identifiersOf(text).slice(0, MAX_WORDS);
-  const all = identifiers.flatMap(wordsOf).slice(0, MAX_WORDS).flatMap((word) => termsOf(word).slice(0, 1).map((term) => ({ word, term })));
+  const all = identifiers
+    .flatMap(wordsOf)
+    .slice(0, MAX_WORDS)
+    .flatMap((word) =>
+      termsOf(word)
+        .slice(0, 1)
+        .map((term) => ({ word, term })),
+    );
   const telling = all.filter(({ term }) => !ASKING_WORDS.has(term));
   const words = telling.length > 0 && identifiers.length > 2 ? telling : all;
   // "client session" also finds `ClientSession`.
@@ -53,7 +62,9 @@ function conceptsOf(text: string): Concept[] {
     ...compounds.map((word) => conceptOf(word, wholeTermOf(word), true)),
   ];
   const termOf = (concept: Concept) => concept.spellings[0]?.term;
-  return concepts.filter((concept, position) => concepts.findIndex((each) => termOf(each) === termOf(concept)) === position);
+  return concepts.filter(
+    (concept, position) => concepts.findIndex((each) => termOf(each) === termOf(concept)) === position,
+  );
 }
 
 /** In a sentence, a name shows by its shape: `snake_case`, `camelCase`, `a.b`, or less surely a capital. */

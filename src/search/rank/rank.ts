@@ -29,7 +29,12 @@ function isGood({ chunks, parts, fusion }: Match, query: Query, concepts: readon
   return chunks.some(({ coverage }) => coverage >= GOOD.coverage) || (fusion?.cosine ?? 0) >= GOOD.cosine;
 }
 
-function rankIn(index: IndexName | "all", query: Query, candidates: readonly IndexedFile[], { limit, meaning }: Options): Ranked {
+function rankIn(
+  index: IndexName | "all",
+  query: Query,
+  candidates: readonly IndexedFile[],
+  { limit, meaning }: Options,
+): Ranked {
   const files = index === "all" ? candidates : candidates.filter(({ entry }) => entry.index === index);
   const words = rankByWords(query, files, limit);
   // An exact name needs no second opinion.

@@ -42,13 +42,17 @@ const ROLES: Role[] = [
     applies: (file) =>
       file.entry.index === "code" &&
       // In Java, `com/example/` is a package.
-      /(?:^|\/)(?<!(?:com|org)\/)(?:_?examples?|samples?|demos?|docs?|docs_src|bench(?:es|marks?)?|playground)\/|\.stories\./.test(file.name),
+      /(?:^|\/)(?<!(?:com|org)\/)(?:_?examples?|samples?|demos?|docs?|docs_src|bench(?:es|marks?)?|playground)\/|\.stories\./.test(
+        file.name,
+      ),
   },
   {
     reason: "generated",
     factor: 0.5,
     askedBy: "generated dist",
-    applies: (file) => file.entry.trait === "generated" || /(?:^|\/)(?:dist|generated|third_party|_vendor)\/|\.(?:pb|gen|g)\.\w+$|_pb2\.py$/.test(file.name),
+    applies: (file) =>
+      file.entry.trait === "generated" ||
+      /(?:^|\/)(?:dist|generated|third_party|_vendor)\/|\.(?:pb|gen|g)\.\w+$|_pb2\.py$/.test(file.name),
   },
   { reason: "re-exports", factor: 0.5, askedBy: "export index", applies: (file) => file.entry.trait === "re-exports" },
   { reason: "declarations", factor: 0.7, askedBy: "declaration typings stub", applies: named(/\.d\.[cm]?ts$|\.pyi$/) },
@@ -58,7 +62,12 @@ const ROLES: Role[] = [
     askedBy: "legacy deprecated compatibility compat old v1 v2 v3",
     applies: (file) => /(?:^|\/)_?(?:legacy|deprecated|compat)\//.test(file.name) || isOlderVersion(file),
   },
-  { reason: "changelog", factor: 0.6, askedBy: "changelog release version history", applies: named(/(?:^|\/)(?:changelog|changes|history|news)(?:\.(?:md|rst|txt))?$/i) },
+  {
+    reason: "changelog",
+    factor: 0.6,
+    askedBy: "changelog release version history",
+    applies: named(/(?:^|\/)(?:changelog|changes|history|news)(?:\.(?:md|rst|txt))?$/i),
+  },
 ];
 
 const roles = new WeakMap<IndexedFile, Role[]>();
