@@ -131,7 +131,7 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(
 printTable(rows);
 for (const [title, pattern] of [
   ["All rows", /./],
-  ["Without the two rows of headers", /^(?!.*headers)/],
+  ["Without headers and declarations", /^(?!.*(headers|declarations))/],
 ]) {
   const [raw, shown] = ["raw", "shown"].map((key) =>
     sum(totals.filter(({ language }) => pattern.test(language)).map((each) => each[key])),

@@ -28,9 +28,10 @@ function entriesOf(definitions: readonly Definition[], detail: Detail, level: nu
   const { depth = Number.POSITIVE_INFINITY, docs = true, publicOnly } = detail;
   const shown = definitions.filter((each) => each.isPublic || !publicOnly);
   return shown.flatMap((each, index) => {
-    // One declaration of several names is one entry.
-    const previous = shown[index - 1];
-    if (previous?.startLine === each.startLine && previous.signature === each.signature) return [];
+    // One declaration of several names is one entry. The last of them holds its members.
+    const next = shown[index + 1];
+    if (each.children.length === 0 && next?.startLine === each.startLine && next.signature === each.signature)
+      return [];
     const members = membersOf(each);
     const children = level + 1 < depth ? entriesOf(members, detail, level + 1) : [];
     const isElided = each.hasBody || (members.length > 0 && children.length === 0);

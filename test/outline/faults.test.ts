@@ -126,6 +126,9 @@ test.for([
   ["extern int __fpending (FILE *__fp) __THROW __nonnull ((1));", "__fpending"],
   ["WINBASEAPI BOOL WINAPI CloseHandle(_In_ HANDLE object);", "CloseHandle"],
   ["int (*handler_of(struct loop *loop))(int signal);", "handler_of"],
+  ["LUA_API lua_Alloc (lua_getallocf) (lua_State *L, void **ud);", "lua_getallocf"],
+  ["extern const char messages[] attribute_hidden;", "messages"],
+  ["CARD16 class;", "class"],
   ["typedef unsigned long DWORD;", "DWORD"],
   ["struct point origin(void) { return zero; }", "origin"],
   ["template <class T> decltype(auto) first(T&& all) { return all[0]; }", "first"],
@@ -134,6 +137,11 @@ test.for([
   const outline = await outlineText(`${declaration}\nint after(void);\n`, "a.h");
   expect(namesIn(outline)).toEqual([`${name} 1`, `after ${declaration.split("\n").length + 1}`]);
   expect(outline.unread).toEqual([]);
+});
+
+test("a struct with two type names keeps its fields", async () => {
+  const entries = await entriesOf("a.h", "typedef struct _BOX {\n  int width;\n  int : 32;\n} BOX, *PBOX;\n");
+  expect(entries).toEqual(["1-4 typedef struct _BOX {} BOX, *PBOX", " 2 int width"]);
 });
 
 test("a file that changed is read again", async () => {

@@ -56,6 +56,12 @@ export const SOURCES = [
     byPython,
   ],
   ["TypeScript", /^src\/.*\.ts$/, () => [npmSource("rxjs@7.8.1"), npmSource("zod@4.6.7")], byTypeScript],
+  [
+    "TypeScript declarations",
+    /\.d\.ts$/,
+    () => [npmSource("@types/node@20.19.43"), npmSource("fastify@5.2.0")],
+    byTypeScript,
+  ],
   ["TSX", /^src\/.*\.tsx$/, () => [npmSource("@tanstack/react-router@1.95.1")], byTypeScript],
   [
     "JavaScript",

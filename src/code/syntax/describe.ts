@@ -7,7 +7,7 @@ import { clip, type SourceText } from "./source-text.ts";
 
 const MAX_VALUE_CHARACTERS = 60;
 /** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
-const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 400, type: 400, test: 200 };
+const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 1000, type: 600, test: 200 };
 const MAX_LINE_CHARACTERS = 120;
 const MAX_NAMES_CHARACTERS = 4000;
 

@@ -35,6 +35,8 @@ export function isSpecialMember({ text, open, first }: Phrase, { code, className
   return /^(?!new$|delete$)[\w:]/.test(code.textAt(first + keyword + 1));
 }
 
+const isAnnotation = (phrase: Phrase) => looksLikeMacro(phrase) || /attr/.test(phrase.text);
+
 function holdsParameters(code: Code, { open }: Phrase): boolean {
   const text = open === undefined ? "" : code.textAt(open + 1);
   return isWord(text) || /^(?:[).[]|::)$/.test(text);
@@ -111,6 +113,10 @@ function simplifyPointer(code: Code, { first, last }: Phrase, parameters: Phrase
     code.hideInside(name.open);
     code.hide(last, parameters.last);
   } else if (star) code.hide(first + 1, star.first - 1);
+  else if (name?.isWord && parameters) {
+    code.hide(first, name.first - 1);
+    code.hide(last, last);
+  }
 }
 
 /** `TEST(Suite, Name) { ... }` is named by its arguments. */
@@ -137,14 +143,27 @@ export function simplifyDeclaration({ phrases: all, end }: Head, place: Place): 
   const { code } = place;
   const stop = all.findIndex((each) => isSymbol(each, "=,[:"));
   const phrases = stop === -1 ? all : all.slice(0, stop);
+  const final = phrases.at(-1);
+  // In C, a keyword of C++ is a good name.
+  const isVariable = phrases.length > 1 && phrases.every(({ open }) => open === undefined);
+  if (final && isVariable && /^(?:class|namespace|template|virtual|friend|override|final)$/.test(final.text)) {
+    code.merge(final);
+    final.text = "name";
+  }
+  // An explicit instantiation declares nothing new.
+  if (phrases.some((each) => each.text === "template" && each.first === each.last))
+    code.hide(phrases[0]?.first ?? end, end);
   const alias = phrases.findIndex(({ text }) => text === "using" || text === "namespace" || text === "concept");
   if (alias !== -1 && stop !== -1) for (const { first, last } of phrases.slice(alias + 2)) code.hide(first, last);
   const declarator = alias === -1 && phrases.length <= MAX_PHRASES ? findDeclarator(phrases, place) : undefined;
+  // A bit field with no name is padding.
+  if (!declarator && alias === -1 && all[stop]?.text === ":" && code.textAt(end) === ";")
+    code.hide(all[0]?.first ?? end, end);
   if (!declarator) return;
 
   for (const [index, each] of stop === -1 ? [] : [...all.entries()].slice(stop)) {
     if (each.text === "[") code.hideInside(each.first);
-    else if (looksLikeMacro(each) && /^[[\d]/.test(all[index - 1]?.text ?? "")) code.hide(each.first, each.last);
+    else if (isAnnotation(each) && /^[[\d]/.test(all[index - 1]?.text ?? "")) code.hide(each.first, each.last);
   }
   const prefix = phrases.filter(({ last }) => last < declarator.first);
   const rest = phrases.filter(({ first }) => first > declarator.last);
@@ -154,9 +173,12 @@ export function simplifyDeclaration({ phrases: all, end }: Head, place: Place): 
 
   const arrow = rest.findIndex(({ text }) => text === "->");
   const trailers = arrow === -1 ? rest : rest.slice(0, arrow);
-  const isTrailer = (each: Phrase) => TRAILERS.has(each.text) || looksLikeMacro(each);
+  const isTrailer = (each: Phrase) => TRAILERS.has(each.text) || isAnnotation(each);
   // Anything else may be the next declaration, after a missing `;`.
-  if (!trailers.every(isTrailer) && !(trailers.length === 1 && trailers[0]?.isWord)) return;
+  const areWords =
+    trailers.every((each) => isType(each) && !BUILT_IN_TYPES.has(each.text)) &&
+    (trailers.length === 1 || trailers.some(isAnnotation));
+  if (!trailers.every(isTrailer) && !areWords) return;
   for (const { first, last } of rest) code.hide(first, last);
   if (declarator.open === undefined) return;
   if (prefix.length === 0 && !isSpecial && looksLikeMacro(declarator) && code.textAt(end) === "{")
