@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { waitUntilGone } from "../support/processes.ts";
 import { CLI, copyFixture, makeFolder, newClient } from "../support/thresh.ts";
@@ -71,6 +72,26 @@ test("a crash is reported, the call is not repeated, and the next one restarts t
   expect(answers.map(({ isError }) => isError)).toEqual([false, false]);
   expect(server.pids()).toHaveLength(2);
   expect(server.log().filter(({ params }) => params?.name === "crash")).toHaveLength(1);
+});
+
+test("a call that an HTTP server turns away for an expired session is sent again in a new one", async () => {
+  let [session, calls] = [0, 0];
+  const url = await listen(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(405).end();
+    const { id, method, params } = await json(request);
+    if (method !== "initialize" && request.headers["mcp-session-id"] !== `s${session}`)
+      return response.writeHead(404).end();
+    if (id === undefined) return response.writeHead(202).end();
+    if (method === "tools/call") calls++;
+    const about = { protocolVersion: params?.protocolVersion, serverInfo: { name: "web", version: "1" } };
+    const result = { ...about, capabilities: { tools: {} }, tools: [tool("ping")], content: [] };
+    response.writeHead(200, { "content-type": "application/json", "mcp-session-id": `s${session}` });
+    response.end(JSON.stringify({ jsonrpc: "2.0", id, result }));
+  });
+  const { run, list } = await startProxy({ web: { url } });
+  await list();
+  session++;
+  expect([(await run("web_ping")).isError, calls]).toEqual([false, 1]);
 });
 
 test("a changed list shows in search at once, and in our own list at the next start", async () => {

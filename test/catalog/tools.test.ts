@@ -6,6 +6,7 @@ import { promisify } from "node:util";
 import { ResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test } from "vitest";
 import { quoteWords } from "../../src/system/shell.ts";
+import { parseToml } from "../../src/system/toml.ts";
 import { makeMachine } from "../install/machine.ts";
 import { isRunning } from "../support/processes.ts";
 import { CLI, connect, makeFolder, needs, thresh, writeFiles } from "../support/thresh.ts";
@@ -68,7 +69,8 @@ test("every host's configs are read by its own rules, and a shared server starts
     }),
     "home/.cursor/mcp.json": json({ mcpServers: { d: shared.entry } }),
     "my café/.cursor/mcp.json": "{ not JSON",
-    "home/.codex/config.toml": toml("e", 'disabled_tools = ["one"]') + toml("f", "enabled = false"),
+    "home/.codex/config.toml":
+      toml("e", 'disabled_tools = ["one"]\nenv_vars = ["E_KEY"]') + toml("f", "enabled = false"),
     "my café/.mcp.json": json({ mcpServers: { h: never.entry } }),
     "my café/.claude/settings.local.json": json({ disabledMcpjsonServers: ["h"] }),
   });
@@ -90,6 +92,8 @@ test("every host's configs are read by its own rules, and a shared server starts
   expect(report.problems).toEqual([expect.stringMatching(/mcp\.json:1:3 is not valid JSON/)]);
   expect([shared.pids().length, never.pids().length]).toEqual([1, 0]);
 
+  const codex = JSON.parse(run("tools", "--json", "--host", "codex").stdout);
+  expect(parseToml(codex.proxy.hostEntry, "entry").mcp_servers.proxy.env_vars).toEqual(["E_KEY"]);
   const openCode = JSON.parse(run("tools", "--json", "--host", "opencode").stdout);
   expect(JSON.parse(openCode.costliest.snippets[0].text)).toEqual({ mcp: { a: { enabled: false } } });
   expect(openCode.proxy.config.mcpServers.a.deny).toEqual(["two"]);

@@ -1,6 +1,5 @@
 /** What to paste: a host's own way to switch off or narrow a server, a proxy config, and the host's entry for the proxy. */
 import path from "node:path";
-import type { HostName } from "../../system/host-names.ts";
 import { packagePath } from "../../system/package.ts";
 import { qualifiedName, type ServerEntry } from "../config/entry.ts";
 import { isPlainSetting, type Secrets } from "../config/secrets.ts";
@@ -58,9 +57,13 @@ export function trimSnippets({ host, name, file, isNested }: FoundServer, tool: 
   }
 }
 
-export function proxyEntrySnippet(host: HostName | undefined, isNested: boolean, configFile: string): string {
+/** `variables` are those that the servers need from the user's environment. */
+export function proxyEntrySnippet({ host, isNested }: FoundServer, configFile: string, variables: string[]): string {
   const [command, ...args] = [process.execPath, packagePath("dist", "cli.js"), "proxy", "--config", configFile];
-  if (host === "codex") return `${tomlTable(PROXY_KEY)}\ncommand = ${JSON.stringify(command)}\nargs = ${json(args)}`;
+  if (host === "codex") {
+    const fields = Object.entries({ command, args, ...(variables.length > 0 && { env_vars: variables }) });
+    return [tomlTable(PROXY_KEY), ...fields.map(([key, value]) => `${key} = ${json(value)}`)].join("\n");
+  }
   if (host !== "opencode") return json({ mcpServers: { [PROXY_KEY]: { command, args } } });
   const servers = { [PROXY_KEY]: { type: "local", command: [command, ...args], codemode: false } };
   return json({ mcp: isNested ? { servers } : servers });
@@ -72,6 +75,11 @@ export interface Moved {
   file: string;
   /** Tools that the host's rules hide. Behind the proxy, those rules no longer would. */
   hidden: string[];
+}
+
+export function variablesNeededBy(servers: Moved[], config: object): string[] {
+  const referred = [...JSON.stringify(config).matchAll(REFERENCE)].flatMap(([, name, , other]) => name ?? other ?? []);
+  return [...new Set([...servers.flatMap(({ entry }) => entry.passedVariables), ...referred])];
 }
 
 /** With `secrets`, each one becomes a reference to a variable, and `variables` lists those. */

@@ -8,7 +8,7 @@ import { loadSettings } from "../../system/settings.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { ServerEntry } from "../config/entry.ts";
 import { Secrets } from "../config/secrets.ts";
-import { proxyConfigFor, proxyEntrySnippet, trimSnippets } from "./advice.ts";
+import { proxyConfigFor, proxyEntrySnippet, trimSnippets, variablesNeededBy } from "./advice.ts";
 import { discoverFile, discoverHosts, type FoundServer } from "./discover.ts";
 import { measure, type Outcome, type StartFlags } from "./measure.ts";
 import { renderReport } from "./render.ts";
@@ -74,16 +74,17 @@ export async function audit(flags: AuditFlags): Promise<string> {
     const directTokens = sum(direct, (server) => server.tokens);
     const configFile = flags.write ?? path.join(platformFolders().config, "proxy.json");
     const snippets = trimSnippets(source, top.tools[0]?.name ?? "");
+    const printed = proxyConfigFor(moved, secrets);
     report.costliest = { host, server: top.name, tokens: top.tokens, snippets };
     report.proxy = {
       servers: moved.map(({ name }) => name),
       directTokens,
       ...cost,
       savedTokens: directTokens - cost.tokens,
-      ...proxyConfigFor(moved, secrets),
+      ...printed,
       configFile,
       isWritten: flags.write !== undefined,
-      hostEntry: proxyEntrySnippet(host, source.isNested, configFile),
+      hostEntry: proxyEntrySnippet(source, configFile, variablesNeededBy(moved, printed.config)),
     };
   }
   if (flags.write && report.proxy) {

@@ -1,6 +1,6 @@
 /** One server's entry, in the spelling of any host, checked and brought into one shape. Variables stay unexpanded. */
 import { distance } from "fastest-levenshtein";
-import { isRecord, valueAt } from "../../system/values.ts";
+import { isRecord, stringsIn, valueAt } from "../../system/values.ts";
 import { UserError } from "../../text/user-error.ts";
 
 export type Endpoint =
@@ -16,6 +16,8 @@ export interface ServerEntry {
   allow?: string[];
   deny: string[];
   alwaysLoad: string[];
+  /** The variables that Codex is told to pass on. It passes few others. */
+  passedVariables: string[];
   timeoutMs?: number;
   startTimeoutMs?: number;
 }
@@ -136,6 +138,7 @@ export function readEntry(name: string, raw: unknown, file: string): ServerEntry
     allow: fields.list("allow") ?? fields.list("enabled_tools"),
     deny: ["deny", "disabled_tools", "disabledTools"].flatMap((key) => fields.list(key) ?? []),
     alwaysLoad: raw.alwaysLoad === true ? ["*"] : raw.alwaysLoad === false ? [] : (fields.list("alwaysLoad") ?? []),
+    passedVariables: stringsIn(raw.env_vars),
     timeoutMs: timeoutMs ?? fields.seconds("tool_timeout_sec"),
     startTimeoutMs: startTimeoutMs ?? fields.seconds("startup_timeout_sec"),
   };

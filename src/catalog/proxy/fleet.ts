@@ -21,7 +21,6 @@ export class Fleet {
   readonly upstreams: Upstream[];
   readonly #names = new Map<string, string>();
   #built?: { listings: (Listing | undefined)[]; tools: CatalogTool[] };
-  #firstWait?: Promise<void>;
 
   constructor(entries: readonly ServerEntry[], configFile: string) {
     // One set for all: a file server can read the config that holds another server's key.
@@ -41,10 +40,15 @@ export class Fleet {
     return this.#built.tools;
   }
 
-  /** Starts every server, once. Resolves when those never heard from have answered, or had their time. */
-  start(listRoots: Listeners["listRoots"]): Promise<void> {
-    this.#firstWait ??= this.#startAll(listRoots);
-    return this.#firstWait;
+  /** Starts every server. Resolves when those never heard from have answered, or had their time. */
+  async start(listRoots: Listeners["listRoots"]): Promise<void> {
+    const starts = this.upstreams.map((upstream) => {
+      upstream.listRoots = listRoots;
+      const started = upstream.start();
+      return upstream.isNew ? started.then(() => upstream.refreshed()) : undefined;
+    });
+    await waitAtMost(FIRST_WAIT_MS, Promise.all(starts));
+    for (const upstream of this.upstreams) upstream.rememberIfSilent();
   }
 
   async refreshed(upstreams = this.upstreams): Promise<void> {
@@ -69,15 +73,5 @@ export class Fleet {
 
   async stop(): Promise<void> {
     await Promise.all(this.upstreams.map((upstream) => upstream.stop()));
-  }
-
-  async #startAll(listRoots: Listeners["listRoots"]): Promise<void> {
-    const starts = this.upstreams.map((upstream) => {
-      upstream.listRoots = listRoots;
-      const started = upstream.start();
-      return upstream.isNew ? started.then(() => upstream.refreshed()) : undefined;
-    });
-    await waitAtMost(FIRST_WAIT_MS, Promise.all(starts));
-    for (const upstream of this.upstreams) upstream.rememberIfSilent();
   }
 }

@@ -42,10 +42,15 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
   const fleet = new Fleet(servers, file);
   const finder = new Finder(fleet, settings.search.embeddings);
   const server = new Server({ name: "thresh-proxy", version: VERSION }, { capabilities: { tools: {} } });
-  let frozen: ToolDefinition[] | undefined;
+  let frozen: Promise<ToolDefinition[]> | undefined;
 
-  // Servers are told of roots only if the host has them, which its first message says.
-  const start = () => fleet.start(server.getClientCapabilities()?.roots && (() => server.listRoots()));
+  /** Gives our tool list. Servers are told of roots only if the host has them, which its first message says. */
+  function start(): Promise<ToolDefinition[]> {
+    frozen ??= fleet
+      .start(server.getClientCapabilities()?.roots && (() => server.listRoots()))
+      .then(() => listingFor(mode, fleet.upstreams, fleet.tools));
+    return frozen;
+  }
 
   async function answer({ name, arguments: args = {}, _meta }: CallToolRequest["params"], extra: Extra) {
     const started = start();
@@ -71,11 +76,10 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
     for (const upstream of fleet.upstreams) upstream.notifyRootsChanged();
   });
   server.setRequestHandler(ListToolsRequestSchema, async () => {
-    await start();
-    frozen ??= listingFor(mode, fleet.upstreams, fleet.tools);
+    const tools = await start();
     // Loaded after this reply and before the first call, so that neither waits for it.
-    setTimeout(() => import("./validate.ts"), 50);
-    return { tools: frozen };
+    setTimeout(async () => (await import("./validate.ts")).warmUp(), 50);
+    return { tools };
   });
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) =>
     answer(params, extra).catch((error) => failure(describeError(error))),

@@ -51,3 +51,9 @@ export function problemsWith(tool: ToolDefinition, args: Record<string, unknown>
   const problems = [...new Set(errors.map((error) => describe(error, unknown).slice(0, 300)))];
   return problems.length > MAX_PROBLEMS ? [...problems.slice(0, MAX_PROBLEMS), "and more"] : problems;
 }
+
+/** Ajv's first schema takes several times as long as the later ones. */
+export function warmUp(): void {
+  const inputSchema = { type: "object" as const, properties: { a: { type: "string" } }, required: ["a"] };
+  problemsWith({ name: "warm-up", inputSchema }, {});
+}
