@@ -81,7 +81,7 @@ const env = { PATH: process.env.PATH, HOME: SCRATCH };
 const node = (words, input) => () => spawnSync(process.execPath, words, { env, input });
 const hook = (tool_name, command, tool_response) =>
   node(
-    [path.join(REPO, "dist", "claude-hook.js")],
+    [path.join(REPO, "dist", "claude-hook.cjs")],
     JSON.stringify({ session_id: "s", cwd: SCRATCH, tool_name, tool_input: { command }, tool_response }),
   );
 const log = (name) =>

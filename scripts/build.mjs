@@ -54,13 +54,17 @@ const results = await Promise.all([
     plugins: [serverWithoutAjv],
     external: ["@vscode/ripgrep"],
   }),
-  // The hook starts on every tool call, so it has chunks of its own: fewer and smaller than the command's.
+  // The hook starts on every tool call, and Node starts one CommonJS file sooner than modules.
   build({
     ...shared,
-    entryPoints: [{ in: "src/hosts/claude-code/hook.ts", out: "claude-hook" }],
+    entryPoints: {
+      "claude-hook": "src/hosts/claude-code/start.ts",
+      "claude-hook-main": "src/hosts/claude-code/hook.ts",
+    },
     outdir: "dist",
-    chunkNames: "hook/[name]-[hash]",
-    splitting: true,
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    banner: {},
   }),
   // Users copy the guard away, so it is one file.
   build({ ...shared, entryPoints: ["src/hosts/opencode/guard.ts"], outfile: "plugins/thresh-guard.js" }),

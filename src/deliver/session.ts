@@ -5,7 +5,7 @@
 import { appendRecord, type LedgerRecord, readRecords, recentDays } from "../store/ledger.ts";
 import { keyOf } from "../store/state.ts";
 import type { Settings } from "../system/settings.ts";
-import { estimateTokens } from "../text/tokens.ts";
+import { sampleTokens } from "../text/tokens.ts";
 import { formatCount } from "../text/words.ts";
 import { Account, zoneOf } from "./account.ts";
 import { COMMON_LIMITS, type HostLimits, viewText } from "./baseline.ts";
@@ -76,7 +76,10 @@ export class Session {
   announceZone(text: string, zones: Zones): string | undefined {
     if (this.#options.hasNoZones) return undefined;
     const { contextTokens, announcedZone, isLowerBound } = this.account;
-    const tokens = contextTokens + estimateTokens(text);
+    // No text has more tokens than characters, so a short one need not be counted.
+    if (zoneOf(contextTokens, zones) === announcedZone && zoneOf(contextTokens + text.length, zones) === announcedZone)
+      return undefined;
+    const tokens = contextTokens + sampleTokens(text);
     const zone = zoneOf(tokens, zones);
     // The provider's figure lags one result behind ours, so a small dip is no change.
     if (zone === announcedZone || zoneOf(tokens * 1.15, zones) === announcedZone) return undefined;
@@ -85,8 +88,10 @@ export class Session {
   }
 
   book(tool: string, shownText: string, baselineText: string): void {
-    const shown = estimateTokens(shownText);
-    const baseline = baselineText === shownText ? shown : estimateTokens(baselineText);
+    const shown = sampleTokens(shownText);
+    // Two samples of nearly the same text differ by chance, which must not read as a saving.
+    const isInside = baselineText !== "" && shownText.includes(baselineText);
+    const baseline = isInside ? shown - sampleTokens(shownText.replace(baselineText, "")) : sampleTokens(baselineText);
     this.record({ kind: "reply", tool, shown, baseline });
     this.#options.counter?.add([shownText, baselineText], ([exactShown = 0, exactBaseline = 0]) =>
       this.record({ kind: "exact", tool, shown: exactShown - shown, baseline: exactBaseline - baseline }),

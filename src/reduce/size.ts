@@ -11,9 +11,11 @@ export interface Size {
 
 export const MARKER_SIZE: Size = { tokens: MARKER_TOKENS, characters: 80, lines: 1 };
 
-export function sizeOf(spans: readonly Span[]): Size {
+/** It stops counting once past `maxTokens`, for a caller that only asks whether the spans fit. */
+export function sizeOf(spans: readonly Span[], maxTokens = Infinity): Size {
   const size = { tokens: 0, characters: 0, lines: 0 };
   for (const span of spans) {
+    if (size.tokens > maxTokens) break;
     const text = span.kind === "kept" ? `${span.text.slice(0, MAX_LINE_CHARACTERS)}\n` : undefined;
     size.tokens += text ? estimateTokens(text) : MARKER_SIZE.tokens;
     size.characters += text ? text.length : MARKER_SIZE.characters;

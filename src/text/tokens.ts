@@ -4,7 +4,7 @@
  */
 
 /** Tokens for each occurrence. Fitted by least squares on relative error over logs, code, data and prose. */
-export const COST = {
+const COST = {
   word: 0.796,
   wordAfterMark: 0.369,
   wordWithoutSpace: 0.133,
@@ -16,11 +16,9 @@ export const COST = {
   wordInCamelCase: 0.063,
   letterBesideDigit: 0.39,
   marks: 1.188,
-  markChangePastOne: 0,
   markChangePastThree: 2.842,
   repeatedMark: 0.034,
   control: 0.934,
-  accented: 0,
   alphabetic: 0.262,
   ideograph: 0.646,
   symbol: 2.381,
@@ -44,9 +42,17 @@ const isMark = (code: number) => code > SPACE && code < 127 && !isLetter(code) &
 const lettersOf = (letters: string) => [...letters].reduce((bits, each) => bits | (1 << (each.charCodeAt(0) & 31)), 0);
 const VOWELS = lettersOf("aeiouy");
 
-function skip(text: string, from: number, belongs: (code: number) => boolean): number {
+const [LOWER, UPPER, DIGIT, NEWLINE, BLANK, MARK] = [1, 2, 3, 4, 5, 6];
+
+/** The class of each ASCII character. Hooks run too briefly for calls of the tests above to be optimised. */
+const CLASSES = Uint8Array.from(
+  { length: 128 },
+  (_, code) => [isLower, isUpper, isDigit, isNewline, isBlank, isMark].findIndex((test) => test(code)) + 1,
+);
+
+function skip(text: string, from: number, kind: number): number {
   let at = from;
-  while (at < text.length && belongs(text.charCodeAt(at))) at++;
+  while (at < text.length && CLASSES[text.charCodeAt(at)] === kind) at++;
   return at;
 }
 
@@ -71,13 +77,14 @@ function priceWord(text: string, start: number, capitalsEnd: number, end: number
 function priceMarks(text: string, start: number, end: number): number {
   let changes = 0;
   for (let at = start + 1; at < end; at++) if (text.charCodeAt(at) !== text.charCodeAt(at - 1)) changes++;
-  const mixed = Math.max(0, changes - 1) * COST.markChangePastOne + Math.max(0, changes - 3) * COST.markChangePastThree;
+  const mixed = Math.max(0, changes - 3) * COST.markChangePastThree;
   return COST.marks + mixed + (end - start - 1 - changes) * COST.repeatedMark;
 }
 
 function priceOther(code: number, previous: number): number {
   if (code < 128) return COST.control;
-  if (code < 0x370) return COST.accented;
+  // An accented letter splits its word, whose pieces are paid for already.
+  if (code < 0x370) return 0;
   if (code < 0x2000) return COST.alphabetic;
   if (code >= 0xd800 && code < 0xe000) return COST.surrogate;
   if (code >= 0x3000 && code < 0xd800) return COST.ideograph;
@@ -90,20 +97,21 @@ export function estimateTokens(text: string): number {
   let tokens = 0;
   for (let at = 0, end = 1; at < text.length; at = end) {
     const code = text.charCodeAt(at);
-    if (isLetter(code)) {
-      const capitalsEnd = skip(text, at, isUpper);
-      end = skip(text, capitalsEnd, isLower);
+    const kind = CLASSES[code];
+    if (kind === LOWER || kind === UPPER) {
+      const capitalsEnd = skip(text, at, UPPER);
+      end = skip(text, capitalsEnd, LOWER);
       tokens += priceWord(text, at, capitalsEnd, end);
-    } else if (isDigit(code)) {
-      end = skip(text, at, isDigit);
+    } else if (kind === DIGIT) {
+      end = skip(text, at, DIGIT);
       tokens += Math.ceil((end - at) / 3);
-    } else if (isMark(code)) {
-      end = skip(text, at, isMark);
+    } else if (kind === MARK) {
+      end = skip(text, at, MARK);
       const leadsWord = end === at + 1 && isLetter(text.charCodeAt(end)) && text.charCodeAt(at - 1) !== SPACE;
       tokens += leadsWord ? COST.wordAfterMark : priceMarks(text, at, end);
-      end = skip(text, end, isNewline);
-    } else if (isBlank(code) || isNewline(code)) {
-      end = skip(text, skip(text, at, isBlank), isNewline);
+      end = skip(text, end, NEWLINE);
+    } else if (kind === BLANK || kind === NEWLINE) {
+      end = skip(text, skip(text, at, BLANK), NEWLINE);
       // A last space joins the word or marks after it, but not a number.
       const last = isNewline(text.charCodeAt(end - 1)) ? 0 : 1;
       tokens += Math.ceil((end - at - last) / 80) + (last && isDigit(text.charCodeAt(end)) ? 1 : 0);
@@ -113,4 +121,19 @@ export function estimateTokens(text: string): number {
     }
   }
   return Math.ceil(tokens);
+}
+
+const SAMPLES = 24;
+const SAMPLE_CHARACTERS = 250;
+
+/** For the ledger, where a hook cannot wait: a long text is priced by whole words from all over it. */
+export function sampleTokens(text: string): number {
+  if (text.length <= SAMPLES * SAMPLE_CHARACTERS) return estimateTokens(text);
+  const sample = Array.from({ length: SAMPLES }, (_, index) => {
+    const from = Math.floor((index * text.length) / SAMPLES);
+    const piece = text.slice(from, from + SAMPLE_CHARACTERS);
+    const [start, end] = [piece.search(/\S\s/) + 1, piece.search(/\S\s+\S*$/) + 1];
+    return end - start > SAMPLE_CHARACTERS / 2 ? piece.slice(start, end) : piece;
+  }).join("");
+  return Math.round((estimateTokens(sample) * text.length) / sample.length);
 }

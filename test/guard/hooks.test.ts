@@ -61,7 +61,7 @@ test("each change of zone is one toast", async () => {
 
 test("the Claude Code hook prints nothing for what it cannot or need not change", () => {
   const hook = (input) =>
-    spawnSync(process.execPath, [path.join(REPO, "dist", "claude-hook.js")], { input, encoding: "utf8" });
+    spawnSync(process.execPath, [path.join(REPO, "dist", "claude-hook.cjs")], { input, encoding: "utf8" });
   const bash = (response) =>
     JSON.stringify({
       session_id: "c",

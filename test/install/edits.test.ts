@@ -82,7 +82,7 @@ test.for([
 
 test("an upgrade repoints the entry and hook, and keeps what the user added", () => {
   const theirs = { type: "command", command: "lint-on-save" };
-  const hooks = { PostToolUse: [{ matcher: "Bash", hooks: [theirs, { command: "node /old/dist/claude-hook.js" }] }] };
+  const hooks = { PostToolUse: [{ matcher: "Bash", hooks: [theirs, { command: "node /old/dist/claude-hook.cjs" }] }] };
   const entry = { command: "node", args: ["/old/dist/cli.js", "serve"], env: { A: "1" } };
   const { run, json } = makeMachine({
     "my café/.mcp.json": JSON.stringify({ mcpServers: { thresh: entry } }),

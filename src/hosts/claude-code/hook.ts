@@ -2,7 +2,7 @@
  * Claude Code's PostToolUse hook. It sees only calls that have run, so it can neither rewrite nor allow a command.
  * On any fault it prints nothing, which leaves the result as it was.
  */
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { viewText } from "../../deliver/baseline.ts";
 import { Session } from "../../deliver/session.ts";
 import { recordBeat } from "../../store/heartbeat.ts";
@@ -63,9 +63,9 @@ async function answer(input: unknown) {
   return field("tool_name") === "Read" ? answerRead(input, field, context) : undefined;
 }
 
-try {
+async function main(): Promise<void> {
   const output = await answer(JSON.parse(readFileSync(0, "utf8")));
-  if (output) process.stdout.write(JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", ...output } }));
-} catch {
-  // See above.
+  if (output) writeFileSync(1, JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", ...output } }));
 }
+
+main().catch(() => {});

@@ -17,7 +17,7 @@ import {
 import { isBlanket, patternsFor } from "../install/rules.ts";
 
 const HOOKS = ["hooks", "PostToolUse"];
-const HOOK_FILE = "claude-hook.js";
+const HOOK_FILE = "claude-hook.cjs";
 const MATCHER = `Bash|Read|mcp__${SERVER_KEY}__.*`;
 const TOOL_NAMES = COMMAND_TOOLS.map((tool) => `mcp__${SERVER_KEY}__${tool}`);
 

@@ -25,13 +25,13 @@ const TAIL_ENTRIES = 12;
 /** About what a reply can hold. */
 const REPLY_TOKENS = 10_000;
 
-const sizeOfWording = (wording: Wording) => sizeOf([...wording.values()].flat());
+const sizeOfWording = (wording: Wording, maxTokens?: number) => sizeOf([...wording.values()].flat(), maxTokens);
 
 function wordErrors(errors: readonly Entry[], maxTokens: number, isStrict: boolean): Wording {
   let wording: Wording = new Map();
   for (const { stretch, word } of ERROR_LEVELS) {
     wording = word(errors);
-    const { tokens, characters } = sizeOfWording(wording);
+    const { tokens, characters } = sizeOfWording(wording, 2 * REPLY_TOKENS);
     const allowed = maxTokens * (isStrict && stretch !== Infinity ? Math.min(stretch, 1) : stretch);
     if (tokens <= allowed && characters <= BODY_LIMIT.characters * 0.9) break;
   }
@@ -138,21 +138,23 @@ export function gateLines(lines: readonly Line[], maxTokens: number, options: Ga
 
   // With no error to fix, the warnings are the work, and each place counts.
   const byKind = (errors.length > 0 ? [4] : [Infinity, 30, 4]).map((places) => wordWarnings(warnings, places));
-  const kinds = byKind.find((each) => sizeOfWording(each).tokens <= room / 2) ?? (byKind.at(-1) as Wording);
+  const kinds = byKind.find((each) => sizeOfWording(each, room).tokens <= room / 2) ?? (byKind.at(-1) as Wording);
 
-  const plainTokens = sizeOf(plain.slice(0, maxTokens).map((entry) => show(entry.lines[0]))).tokens;
+  const plainTokens = sizeOf(
+    plain.slice(0, maxTokens).map((entry) => show(entry.lines[0])),
+    maxTokens,
+  ).tokens;
   const isTight = plainTokens > room - sizeOfWording(kinds).tokens;
   const isRoutine = (entry: Entry) => plainTokens > maxTokens / 4 && (options.isLog || isLogLine(entry.lines[0].text));
   const folded = foldSimilar(plain, (entry) => isTight || isRoutine(entry), !options.isLog);
   const optional: Wording = new Map([...kinds, ...folded]);
-  const chosen = sizeOfWording(optional).tokens <= room ? undefined : chooseEntries(entries, optional, room);
+  const chosen = sizeOfWording(optional, room).tokens <= room ? undefined : chooseEntries(entries, optional, room);
   const isCut = (entry: Entry) => chosen !== undefined && optional.has(entry) && !chosen.has(entry);
   const spans = layOut(entries, new Map([...required, ...optional]), isCut);
 
   const isUnchanged =
     spans.every((span) => span.kind === "kept" && span.startLine) && !entries.some((each) => each.noise);
-  const fitsWhole = lines.length <= maxTokens && sizeOf(keepAll(lines)).tokens <= maxTokens;
-  return isUnchanged && fitsWhole ? keepAll(lines) : spans;
+  return isUnchanged && sizeOf(keepAll(lines), maxTokens).tokens <= maxTokens ? keepAll(lines) : spans;
 }
 
 /** For output in which data and a log follow each other: only long runs of known noise go while the rest fits. */

@@ -29,9 +29,9 @@ function tally<T>(values: readonly T[]): Map<T, number> {
 }
 
 /** For the words that stand in one place of many lines, what each adds to its line's key. */
-function keyColumn(column: readonly string[]): string[] {
+function keyColumn(column: string[]): string[] {
+  if (column.every((word) => word === column[0])) return column;
   const exact = tally(column);
-  if (exact.size === 1) return [...column];
   const maskOf = new Map([...exact.keys()].map((word) => [word, maskNumbers(word)]));
   const masks = tally(column.map((word) => maskOf.get(word) ?? ""));
   const isVariable = masks.size > Math.min(MAX_CATEGORIES, Math.max(2, column.length / 3));
