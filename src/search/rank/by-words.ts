@@ -1,6 +1,6 @@
 /** Phase one's ranking. A pass over whole files picks candidates, and a second scores their chunks. */
 import path from "node:path";
-import { rarity, saturate } from "../bm25.ts";
+import { type Bm25Parameters, rarity, saturate } from "../bm25.ts";
 import type { ChunkKind } from "../index/chunks.ts";
 import { kindIn, lengthIn } from "../index/entry.ts";
 import type { FileSet, IndexedFile } from "../index/file-set.ts";
@@ -15,8 +15,6 @@ export interface Parts {
   chunk: number;
   /** BM25 of the whole file. */
   file: number;
-  /** Query words in the names that the file defines. */
-  names: number;
   /** Query words in the file's path. */
   path: number;
   /** The file's next best chunks. */
@@ -50,34 +48,15 @@ export interface WordRanking {
   matchOf(file: IndexedFile): Match;
 }
 
-/** docs/benchmarks/search.md says how these were chosen. */
-export const W = {
-  chunk: 1,
-  file: 1,
-  names: 0.4,
-  path: 1,
-  more: 0.3,
-  defines: 1,
-  symbol: 3,
-  name: 3,
-  owner: 0.7,
-  compound: 0.5,
-  k1: 1.2,
-  b: 0.6,
-  fk1: 2,
-  fb: 0.6,
-  folder: 0.5,
-  precision: 0.5,
-  part: 0.6,
-  idf: 0.5,
-  lines: 0.7,
-  value: 0.8,
-  nk1: 1,
-  nb: 0.3,
-  cov: 0,
-};
-
-const kindFactor = (kind: ChunkKind) => (kind === "lines" ? W.lines : kind === "value" ? W.value : 1);
+/** The weights of a score's parts. docs/benchmarks/search.md says how they were chosen. */
+const WEIGHT = { file: 0.6, path: 1.5, more: 0.5, definesInSentence: 1, definesAlone: 3, compound: 0.35 };
+/** What a word in a chunk's name, or in that of its class, adds to its count. */
+const BONUS = { name: 4, owner: 1 };
+/** A query word in a path: as part of a word of the file's name, or as a folder's word. A whole word is 1. */
+const PATH_WORTH = { part: 0.7, folder: 0.5 };
+const CHUNK_BM25: Bm25Parameters = { k1: 1.5, b: 0.5 };
+const FILE_BM25: Bm25Parameters = { k1: 2, b: 0.6 };
+const KIND_FACTORS: Partial<Record<ChunkKind, number>> = { lines: 0.7, value: 0.7 };
 const CANDIDATES = 150;
 
 /** The searched files that may hold a hash. */
@@ -92,7 +71,6 @@ interface Collection {
 /** How often one chunk, or one file, holds a concept. */
 interface Tally {
   count: number;
-  named: number;
   isInPath: boolean;
 }
 
@@ -101,7 +79,6 @@ function tallyFile({ postings }: IndexedFile, hash: number, weight: number, tall
   for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2, chunks++) {
     const places = placesAt(postings, at);
     tally.count += weight * countAt(postings, at);
-    if (places & IN.name) tally.named += weight;
     if (places & IN.path) tally.isInPath = true;
   }
   return chunks;
@@ -112,16 +89,14 @@ function tallyConcept(concept: Concept, lookUp: LookUp, all: Collection) {
   let chunks = 0;
   for (const { hash, weight } of concept.spellings) {
     for (const file of lookUp(hash)) {
-      const tally = tallies.get(file) ?? { count: 0, named: 0, isInPath: false };
+      const tally = tallies.get(file) ?? { count: 0, isInPath: false };
       const found = tallyFile(file, hash, weight, tally);
       if (found > 0) tallies.set(file, tally);
       chunks += found;
     }
   }
   // Among a few dozen files most words are in most files, so rarity among chunks counts too.
-  const weight =
-    W.idf * rarity(Math.min(chunks, all.chunkCount), all.chunkCount) +
-    (1 - W.idf) * rarity(tallies.size, all.fileCount);
+  const weight = (rarity(Math.min(chunks, all.chunkCount), all.chunkCount) + rarity(tallies.size, all.fileCount)) / 2;
   return { concept, tallies, weight };
 }
 
@@ -137,20 +112,23 @@ function scoreChunks(
       for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2) {
         const places = placesAt(postings, at);
         const position = chunkAt(postings, at);
-        const lengthFactor = 1 - W.b + (W.b * lengthIn(shapes[position] as number)) / meanLength;
+        // As in BM25F, only the count in the text is scaled by the chunk's length.
+        const lengthFactor = 1 - CHUNK_BM25.b + (CHUNK_BM25.b * lengthIn(shapes[position] as number)) / meanLength;
         const count =
-          countAt(postings, at) / lengthFactor + (places & IN.name ? W.name : 0) + (places & IN.owner ? W.owner : 0);
+          countAt(postings, at) / lengthFactor +
+          (places & IN.name ? BONUS.name : 0) +
+          (places & IN.owner ? BONUS.owner : 0);
         if (count > 0) counts.set(position, (counts.get(position) ?? 0) + weight * count);
       }
     }
     for (const [position, count] of counts) {
       const chunk = chunks.get(position) ?? { position, score: 0, coverage: 0 };
-      chunk.score += share * saturate(count, 1, { k1: W.k1, b: 0 }) * kindFactor(kindIn(shapes[position] as number));
+      chunk.score +=
+        share * saturate(count, 1, { ...CHUNK_BM25, b: 0 }) * (KIND_FACTORS[kindIn(shapes[position] as number)] ?? 1);
       if (!isCompound) chunk.coverage += share;
       chunks.set(position, chunk);
     }
   }
-  for (const chunk of chunks.values()) chunk.score *= chunk.coverage ** W.cov;
   return [...chunks.values()];
 }
 
@@ -178,15 +156,15 @@ function scorePath(name: string, concepts: readonly WeighedConcept[]): number {
         hit === term
           ? 1
           : hit || (term.length >= 5 && joined.includes(term))
-            ? W.part
+            ? PATH_WORTH.part
             : folders.includes(term)
-              ? W.folder
+              ? PATH_WORTH.folder
               : 0;
       best = Math.max(best, worth * Math.sqrt(weight));
     }
     sum += best * share;
   }
-  return sum > 0 ? Math.sqrt(sum) * (1 - W.precision + (W.precision * matched.size) / Math.max(1, own.length)) : 0;
+  return sum > 0 ? Math.sqrt(sum) * ((2 + matched.size / Math.max(1, own.length)) / 3) : 0;
 }
 
 /** For each file that defines a named symbol: how well, from 0 to 1 a symbol, and in which chunks. */
@@ -230,26 +208,23 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
   const total = tallied.reduce((sum, { concept, weight }) => sum + (concept.isCompound ? 0 : weight), 0) || 1;
   const concepts = tallied.map(({ concept, weight, tallies }) => ({
     ...concept,
-    share: (weight / total) * (concept.isCompound ? W.compound : 1),
+    share: (weight / total) * (concept.isCompound ? WEIGHT.compound : 1),
     isFound: tallies.size > 0,
   }));
 
-  const wholes = new Map<IndexedFile, { file: number; names: number; path: number }>();
+  const wholes = new Map<IndexedFile, { file: number; path: number }>();
   for (const [position, { tallies }] of tallied.entries()) {
     const { share } = concepts[position] as WeighedConcept;
-    for (const [file, { count, named, isInPath }] of tallies) {
-      const whole = wholes.get(file) ?? { file: 0, names: 0, path: 0 };
-      whole.file +=
-        share * saturate(count, (file.entry.termCount * all.fileCount) / (all.termCount || 1), { k1: W.fk1, b: W.fb });
-      whole.names +=
-        share * saturate(named, (file.entry.chunkCount * all.fileCount) / all.chunkCount, { k1: W.nk1, b: W.nb });
+    for (const [file, { count, isInPath }] of tallies) {
+      const whole = wholes.get(file) ?? { file: 0, path: 0 };
+      whole.file += share * saturate(count, (file.entry.termCount * all.fileCount) / (all.termCount || 1), FILE_BM25);
       if (isInPath) whole.path += share;
       wholes.set(file, whole);
     }
   }
   const definers = findDefiners(query, lookUp);
   const standingOf = standingFor(query);
-  const definesWeight = query.isSymbol ? W.symbol : W.defines;
+  const definesWeight = query.isSymbol ? WEIGHT.definesAlone : WEIGHT.definesInSentence;
 
   const matchOf = (file: IndexedFile): Match => {
     const whole = wholes.get(file);
@@ -264,11 +239,10 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     // A file that matches by its path alone is shown by its first chunk.
     if (chunks.length === 0 && whole) chunks.push({ position: 0, score: 0, coverage: whole.path });
     const parts: Parts = {
-      chunk: W.chunk * best,
-      file: W.file * (whole?.file ?? 0),
-      names: W.names * (whole?.names ?? 0),
-      path: W.path * scorePath(file.name, concepts),
-      more: (W.more * next.reduce((sum, score) => sum + score, 0)) / 3,
+      chunk: best,
+      file: WEIGHT.file * (whole?.file ?? 0),
+      path: WEIGHT.path * scorePath(file.name, concepts),
+      more: (WEIGHT.more * next.reduce((sum, score) => sum + score, 0)) / 3,
       defines: definesWeight * Math.max(0, ...defined.values()),
     };
     const standing = standingOf(file);
@@ -283,10 +257,9 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
   };
 
   const roughly = (file: IndexedFile) => {
-    const { file: text = 0, names = 0, path: inPath = 0 } = wholes.get(file) ?? {};
+    const { file: text = 0, path: inPath = 0 } = wholes.get(file) ?? {};
     return (
-      standingOf(file).factor *
-      (text + names + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])))
+      standingOf(file).factor * (text + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])))
     );
   };
   const candidates = [...new Set([...wholes.keys(), ...definers.keys()])].map((file) => ({

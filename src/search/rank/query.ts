@@ -27,7 +27,8 @@ const OTHER_SPELLING = 0.6;
 /** How people ask, rather than what for. They count only in a query that has nothing else. */
 const ASKING_WORDS = new Set(
   termsOf(
-    "work implemented implementation defined definition code logic used using happens via through about between across various support",
+    "work implemented implementation defined definition code logic used using happens via through about between across various support " +
+      "without within whether while just also some any every each other another own like need want please",
   ),
 );
 const DECLARING = /^(?:class|def|func|fn|function|interface|struct|enum|trait|type|const)\s+(?=\S+$)/;

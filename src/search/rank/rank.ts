@@ -1,6 +1,7 @@
 /** Picks the indexes to search, ranks their files, and judges whether the result deserves trust. */
+import { fuseRankings } from "../fuse.ts";
 import type { IndexedFile } from "../index/file-set.ts";
-import { INDEX_NAMES, type IndexName } from "../index/kinds.ts";
+import type { IndexName } from "../index/kinds.ts";
 import { fuseWithMeaning, type Meaning } from "./by-meaning.ts";
 import { type Match, rankByWords, type WeighedConcept } from "./by-words.ts";
 import type { Query } from "./query.ts";
@@ -20,7 +21,9 @@ interface Options {
 }
 
 /** A hit is good if one chunk holds this share of the query's weight, or is this close to it in meaning. */
-export const GOOD = { coverage: 0.55, cosine: 0.45 };
+const GOOD = { coverage: 0.5, cosine: 0.45 };
+/** A weak hit in code with this coverage still comes before a good one in docs: prose has more of any question's words. */
+const FAIR_COVERAGE = 0.35;
 
 function isGood({ chunks, parts, fusion }: Match, query: Query, concepts: readonly WeighedConcept[]): boolean {
   if (parts.defines > 0 && query.isSymbol) return true;
@@ -45,11 +48,14 @@ function rankIn(
   return { matches, concepts: words.concepts, index, isWeak };
 }
 
-/** With no index named: code, unless code has no good hit and docs or config do. */
+/** With no index named: code. Where code has no good hit and docs or config do, theirs and code's take turns. */
 export function rankFiles(query: Query, files: readonly IndexedFile[], options: Options): Ranked {
   const first = rankIn(options.index ?? "code", query, files, options);
-  if (options.index || !first.isWeak) return first;
-  const others = INDEX_NAMES.filter((name) => name !== "code" && files.some(({ entry }) => entry.index === name));
-  const wide = others.length > 0 ? rankIn("all", query, files, options) : first;
-  return wide.isWeak && first.matches.length > 0 ? first : wide;
+  const others = options.index || !first.isWeak ? [] : files.filter(({ entry }) => entry.index !== "code");
+  if (others.length === 0) return first;
+  const second = rankIn("all", query, others, options);
+  if (second.isWeak && first.matches.length > 0) return first;
+  const isFair = !query.isSymbol && first.matches[0]?.chunks.some(({ coverage }) => coverage >= FAIR_COVERAGE);
+  const fused = fuseRankings((isFair ? [first, second] : [second, first]).map(({ matches }) => ({ items: matches })));
+  return { ...second, matches: fused.map(({ item }) => item) };
 }
