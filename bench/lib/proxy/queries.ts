@@ -1,4 +1,4 @@
-// Requests and the tools that answer them, model-written and model-labelled. The ranking's weights were set on these.
+// Requests and the tools that answer them, model-written and model-labelled. The embedding ranking was tuned on these.
 // Each line is `server | any of these tools | request`.
 const TABLE = `
 filesystem | read_text_file read_file | print the last twenty lines of a log on disk
