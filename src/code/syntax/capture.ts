@@ -55,13 +55,21 @@ export function joinCaptures(parts: readonly Captured[]): Captured {
   return Object.fromEntries(lists);
 }
 
-/** The node, then each wrapper around it alone: `export`, `template <...>`, the `const` of one declarator. */
-function withWrappers(node: Node, wrappers: readonly string[]): Node[] {
+/**
+ * The node, then each wrapper around it alone: `export`, `template <...>`, the `const` of one declarator.
+ * `groups` remembers the wrappers that hold several, whose children would otherwise be listed once for each.
+ */
+function withWrappers(node: Node, wrappers: readonly string[], groups: Set<string>): Node[] {
   const chain = [node];
   for (let inner = node; wrappers.length > 0; ) {
     const outer = inner.parent;
     if (!outer || !wrappers.includes(outer.type)) break;
-    if (outer.namedChildCount > 1 && outer.namedChildren.filter((each) => each?.type === inner.type).length > 1) break;
+    const group = `${outer.id} ${inner.type}`;
+    if (groups.has(group)) break;
+    if (outer.namedChildCount > 1 && outer.namedChildren.filter((each) => each?.type === inner.type).length > 1) {
+      groups.add(group);
+      break;
+    }
     if (outer.children.some((each) => each?.type === "(")) break;
     chain.push(outer);
     inner = outer;
@@ -92,6 +100,7 @@ export function capture(
   const textOf = (node: Node) => source.slice(offset + node.startIndex, offset + node.endIndex);
   const captured = { ...emptyCapture(), errors: findErrors(root).map(extentOf) };
   const seen = new Set<string>();
+  const groups = new Set<string>();
 
   for (const { captures, setProperties } of matches.toSorted((a, b) => a.patternIndex - b.patternIndex)) {
     const get = (name: string) => captures.find((each) => each.name === name)?.node;
@@ -108,7 +117,7 @@ export function capture(
     if (!name || seen.has(key)) continue;
     seen.add(key);
 
-    const chain = withWrappers(node, manifest.wrappers ?? []);
+    const chain = withWrappers(node, manifest.wrappers ?? [], groups);
     const outer = chain.at(-1) ?? node;
     const [head, owner, initial] = [get("head"), get("owner"), get("initial") ?? node.childForFieldName("value")];
     const body =

@@ -1,7 +1,7 @@
 /** Outlines source code with tree-sitter. The engine is the same for every language; `grammars/` holds the rest. */
+import type { Node } from "web-tree-sitter";
 import type { LineRange } from "../../text/lines.ts";
 import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
-import { keepScripts } from "./blank.ts";
 import { overruns } from "./blocks.ts";
 import type { Captured } from "./capture.ts";
 import { describe } from "./describe.ts";
@@ -49,15 +49,13 @@ const moduleName = (text: string) =>
     .replace(/^import /, "")
     .replace(/(?:::|\.|\\)\{.*/, "");
 
-function findReferences(grammar: Grammar, text: string, deadlineMs: number): Reference[] {
-  return grammar.withTree(keepScripts(text, grammar.manifest.script), deadlineMs, (root) =>
-    grammar.matches("references", root, deadlineMs).flatMap(({ captures }) =>
-      captures.map(({ name, node }) => ({
-        kind: name as Reference["kind"],
-        name: text.slice(node.startIndex, node.endIndex),
-        line: node.startPosition.row + 1,
-      })),
-    ),
+function findReferences(grammar: Grammar, root: Node, text: string, deadlineMs: number): Reference[] {
+  return grammar.matches("references", root, deadlineMs).flatMap(({ captures }) =>
+    captures.map(({ name, node }) => ({
+      kind: name as Reference["kind"],
+      name: text.slice(node.startIndex, node.endIndex),
+      line: node.startPosition.row + 1,
+    })),
   );
 }
 
@@ -67,7 +65,14 @@ export async function outlineCode({ text, manifest, options }: OutlineJob): Prom
   }
   const grammar = await loadGrammar(manifest);
   const deadlineMs = deadlineFor(text);
-  const captured = readSource(grammar, text, deadlineMs, (reading) => countNested(nest(reading, text.length)));
+  let references: Reference[] = [];
+  const readReferences = (root: Node) => {
+    if (options.references) references = findReferences(grammar, root, text, deadlineMs);
+  };
+  const countShown = (reading: Captured) => countNested(nest(reading, text.length));
+  const captured = readSource(grammar, text, deadlineMs, countShown, readReferences);
+  // The first reading of such a language has its macros blanked, and with them their uses.
+  if (options.references && manifest.preprocessor === "macros") grammar.withTree(text, deadlineMs, readReferences);
   const source = new SourceText(text, captured);
   const imports = captured.imports
     .toSorted((a, b) => a.start - b.start)
@@ -83,6 +88,6 @@ export async function outlineCode({ text, manifest, options }: OutlineJob): Prom
     definitions: describe(nest(captured, text.length, options.locals), source, manifest),
     imports: [...new Set(imports.map(({ name }) => name))],
     unread: unreadRanges(captured, source),
-    references: options.references ? [...imports, ...findReferences(grammar, text, deadlineMs)] : undefined,
+    references: options.references ? [...imports, ...references] : undefined,
   };
 }

@@ -3,6 +3,7 @@
  * rest of the file with it: with syntax that the grammar lacks masked, without the blocks that are left open, and
  * in top-level pieces.
  */
+import type { Node } from "web-tree-sitter";
 import { applyMasks, blankExtents, keepScripts } from "./blank.ts";
 import { findUnbalancedBlocks } from "./blocks.ts";
 import { type Captured, capture, type Extent, joinCaptures } from "./capture.ts";
@@ -49,18 +50,21 @@ function inPieces(text: string, whole: Captured, read: Read): Captured {
 /** Each try is a parse. Many unbalanced blocks mean that indentation says nothing here. */
 const MAX_BLOCKS = { alone: 6, together: 20 };
 
-/** `countShown` says how many definitions a reading yields. */
+/** `countShown` says how many definitions a reading yields. `visit` sees the tree of the first reading. */
 export function readSource(
   grammar: Grammar,
   source: string,
   deadlineMs: number,
   countShown: (captured: Captured) => number,
+  visit?: (root: Node) => void,
 ): Captured {
   const { manifest } = grammar;
   const parse: Read = (text, offset = 0) =>
-    grammar.withTree(text, deadlineMs, (root) =>
-      capture(root, grammar.matches("definitions", root, deadlineMs), manifest, source, offset),
-    );
+    grammar.withTree(text, deadlineMs, (root) => {
+      visit?.(root);
+      visit = undefined;
+      return capture(root, grammar.matches("definitions", root, deadlineMs), manifest, source, offset);
+    });
   const hasMacros = manifest.preprocessor === "macros";
   const read: Read = (text, offset) => {
     if (!hasMacros) return parse(text, offset);
