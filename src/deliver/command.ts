@@ -35,6 +35,8 @@ export interface DeliveryAids {
   reduce?(job: ReduceJob): Promise<ReducedOutput> | ReducedOutput;
   /** The qualified name of the definition around a place. */
   nameSymbol?(place: Place): Promise<string | undefined>;
+  /** The code at a place. */
+  quoteLine?(place: Place): Promise<string | undefined>;
 }
 
 export interface CommandReply extends Reply {
@@ -47,7 +49,7 @@ export interface CommandReply extends Reply {
 }
 
 /** Each lookup may parse a file, and an agent acts on the first few. */
-const MAX_SYMBOL_LOOKUPS = 20;
+const MAX_LOOKUPS = 40;
 
 /** A character takes at most four bytes, so a larger output is longer than any body. */
 const COMPARABLE_BYTES = REPLY_LIMIT.characters * 4;
@@ -71,7 +73,7 @@ function compareWithLastRun({ command, cwd, ending }: CommandResult, run: TestRu
   return before && change;
 }
 
-/** Flags the new failures among old ones, and names the symbol around each place. */
+/** Flags the new failures among old ones, and adds the code and the symbol at each place. */
 async function annotate(reduction: Reduction, newFailures: Set<string>, aids: DeliveryAids): Promise<Reduction> {
   const spans: Span[] = [];
   let lookups = 0;
@@ -80,9 +82,12 @@ async function annotate(reduction: Reduction, newFailures: Set<string>, aids: De
       spans.push(span);
       continue;
     }
-    const symbol = span.place && lookups++ < MAX_SYMBOL_LOOKUPS ? await aids.nameSymbol?.(span.place) : undefined;
+    const symbol = span.place && lookups++ < MAX_LOOKUPS ? await aids.nameSymbol?.(span.place) : undefined;
     const isNew = span.failure !== undefined && newFailures.has(span.failure);
-    const suffix = (isNew ? "  (new)" : "") + (symbol ? `  (in ${symbol})` : "");
+    const code = span.unquoted && lookups++ < MAX_LOOKUPS ? await aids.quoteLine?.(span.unquoted) : undefined;
+    const suffix = [code, isNew && "(new)", symbol && `(in ${symbol})`]
+      .map((part) => (part ? `  ${part}` : ""))
+      .join("");
     spans.push(suffix ? { ...span, text: span.text.replace(/$/m, () => suffix) } : span);
   }
   return spans;

@@ -18,6 +18,8 @@ export interface KeptSpan {
   startLine?: number;
   /** The project code that the first line points at. `deliver` may name its enclosing symbol. */
   place?: Place;
+  /** The same, for a line that the tool did not quote. `deliver` may add it. */
+  unquoted?: Place;
   /** Set when the first line names this failing test. `deliver` may flag it as new. */
   failure?: string;
 }

@@ -29,6 +29,8 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
   const nameSymbol = async (place: Place) =>
     (await import("../code/enclosing.ts")).nameEnclosingSymbol(place, cwd, workspace);
 
+  const quoteLine = async (place: Place) => (await import("../code/enclosing.ts")).quoteLine(place, cwd, workspace);
+
   const capture = new Capture();
   try {
     const timeoutSeconds = call.timeout ?? settings.timeoutSeconds;
@@ -43,7 +45,7 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
     const budget = { maxTokens: call.maxTokens ?? settings.maxTokens, isBudgetExplicit: call.maxTokens !== undefined };
     return await deliverCommand(
       { capture, ending, command, cwd, expectsTests, notes, ...budget },
-      { limits: session.limits, reduce, nameSymbol },
+      { limits: session.limits, reduce, nameSymbol, quoteLine },
     );
   } finally {
     capture.close();

@@ -118,7 +118,13 @@ export function wordGroup(group: Group, detail: Detail, previous?: Failure): Spa
   for (const frame of frames) {
     const isEnd = frame === frames[0] || frame === frames.at(-1);
     const source = isEnd && frame.source && !shown.has(placeOf(frame)) ? `  ${clip(frame.source.trim(), 160)}` : "";
-    spans.push(keep(`  ${placeOf(frame)}${source}`, frame === frames.at(-1) ? { place } : {}));
+    const { file, line } = frame;
+    const isUnquoted = isEnd && frame.source === undefined && line !== undefined && !shown.has(placeOf(frame));
+    const places = {
+      place: frame === frames.at(-1) ? place : undefined,
+      unquoted: isUnquoted ? { file, line } : undefined,
+    };
+    spans.push(keep(`  ${placeOf(frame)}${source}`, places));
   }
   for (const text of [...message, ...causes, ...outputLines(first, detail)]) spans.push(keep(`  ${text}`));
   if (isCut(first, detail)) spans.push({ kind: "omitted", ...first.range });

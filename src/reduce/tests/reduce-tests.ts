@@ -17,8 +17,8 @@ import type { TestRun } from "./test-run.ts";
 /** Parsers see no longer line, which bounds what any pattern can cost. JSON reports are not matched but parsed. */
 const MAX_PARSED_CHARACTERS = 4000;
 
-/** Room that `deliver` needs to flag new failures and name symbols. */
-const ANNOTATION_CHARACTERS = 2000;
+/** Room that `deliver` needs to flag new failures, quote lines and name symbols. */
+const ANNOTATION_CHARACTERS = 7000;
 
 /** What tests printed is seldom the cause once every failure has one. */
 const STRAY_SHARE = 0.1;
@@ -106,7 +106,8 @@ function reduceRuns(
   const share = maxTokens * (failures.length > 0 ? 0.3 : 1);
   const gate = (some: readonly Line[], tokens: number) => {
     const kept = some.filter((line) => !isBlank(line.text));
-    return kept.length > 0 ? gateLines(kept, Math.ceil(tokens)) : [];
+    const spans = gateLines(kept, Math.ceil(tokens));
+    return spans.some((span) => span.kind === "kept") ? spans : [];
   };
   const gateOutside = (some: readonly Line[], tokens: number) => {
     if (!some.some((line) => !isBlank(line.text))) return [];

@@ -74,6 +74,8 @@ function readBinary(lines: readonly Line[], report: Report): void {
   for (const name of failed) {
     const own = told.get(name) ?? [];
     const details = readRustFailure(textsOf(own));
+    // A doctest's panic counts lines from the start of its example, not of the file.
+    if (/ \(line \d+\)$/.test(name)) for (const frame of details.frames) frame.source = "";
     const isCrashed = ending && (name === running || details.message.some((text) => OVERFLOW.test(text)));
     if (isCrashed) details.message.push(ending);
     report.failures.push(newFailure(name, isCrashed || own.length === 0 ? lines : own, details));

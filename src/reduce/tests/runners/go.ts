@@ -30,7 +30,9 @@ function readFailure(name: string, test: Test, scope: string): Failure {
   const isOne = file !== undefined && logged.length === 1 && logged[0] === 0;
   const message = (isOne ? [said, ...dedent(texts.slice(1))] : texts).map((text) => text.replace(/ *\t/g, " "));
   // testify repeats the place and the name that are shown anyway.
-  const told = message.filter((text) => !/^\s*(?:Error Trace: \S+|Test: \S+)$/.test(text));
+  const seen = new Set<string>();
+  const isRepeat = (text: string) => LOGGED.test(` ${text}`) && (seen.has(text) || !seen.add(text));
+  const told = message.filter((text) => !isRepeat(text) && !/^\s*(?:Error Trace: \S+|Test: \S+)$/.test(text));
   const frames = file && isOne ? [{ file, line: Number(line) }] : [];
   const lines = [test.head, ...test.lines].sort((a, b) => a.number - b.number);
   return newFailure(name, lines, { frames, message: told, scope });

@@ -39,13 +39,14 @@ function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefi
   const counts = summary < lines.length ? readCounts(textsOf(lines.slice(summary, countsEnd)).join(), WORDS) : {};
 
   let next = 1;
-  const listed = counts.failed ? lines.slice(countsEnd) : [];
+  const listed = counts.failed ? lines.slice(countsEnd, seek(lines, countsEnd, PASSING)) : [];
   const [, ...blocks] = splitAt(listed, (text) => Number(ENTRY.exec(text)?.[1]) === next && next++ > 0);
-  // The last failure ends with its stack. What follows unindented is another command's.
+  // The last failure ends with its stack. What follows unindented, or after a gap, is another command's.
   const last = blocks.at(-1) ?? [];
-  const outside = last.splice(seek(last, seek(last, 0, /^\s+at /), /^\S/));
+  const isOutside = (text: string, index: number) => /^\S/.test(text) || text + textAt(last, index + 1) === "";
+  const outside = last.splice(seek(last, seek(last, 0, /^\s+at /), isOutside));
   const start = isAlone ? floor : reachBack(lines, Math.min(at, summary), floor, /^$|^ {2}|^[.!,․]+$/);
-  const report = newReport("mocha", start, blocks.length > 0 ? lines.length - outside.length : countsEnd);
+  const report = newReport("mocha", start, blocks.length > 0 ? countsEnd + listed.length - outside.length : countsEnd);
   Object.assign(report, { counts, hasSummary: summary < lines.length, failures: blocks.map(readFailure) });
   report.stoppedEarly =
     /\s(?:-b|--bail)\b/.test(command) || report.failures.some(({ name }) => name.includes('" hook'));

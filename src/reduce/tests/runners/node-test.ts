@@ -5,7 +5,7 @@ import { chainOf, type Failure, newFailure, newReport, type Report, type Runner,
 import { readJavaScriptError } from "../traces/javascript.ts";
 
 const RESULT = /^ *([✔✖﹣⚠▶]) (.+?)(?: \([\d.]+ms\)( # .*)?)?$/;
-const COUNT = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)$/;
+const COUNT = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) +([\d.]+)$/;
 const LIST = /^(?:✖ failing tests|Failed tests):$/;
 const PLACE = /^test at (.+):(\d+):\d+$/;
 const DOTS = /^[.X]+$/;

@@ -15,7 +15,7 @@ import {
 const BANNER = /^(?:\[INFO\] )? T E S T S$/;
 const TOTAL = /^(?:\[\w+\] )?Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: (\d+))?$/;
 const CLASS = /^(?:\[\w+\] )?(?:Tests run: \d+, .*Time elapsed|Running [\w.$]+$)/;
-const HEAD = /^(?:\[ERROR\] )?(?!Tests run: )(\S.*?) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/;
+const HEAD = /^(?:\[ERROR\] )?(?!Tests run: )(?=.*!$)(\S.*?)(?<! ) +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/;
 const RESULTS = /^(?:\[INFO\] )?Results ?:$|^\[ERROR\] (?:Failures|Errors): $/;
 const LISTED = /^\[ERROR\] {3}([\w$.]+(?:[([].*?[)\]])*)(?::(\d+))?(?:->\S+)? (?:» )?(.*)$/;
 const FRAME = /^\tat (?:[\w.@]*\/+)?([\w$.]+)\.[\w$<>-]+\(([\w$]+\.\w+):(\d+)\)$/;

@@ -18,7 +18,7 @@ const VERSION = /^TAP version \d+$/;
 const POINT = /^( *)(not )?ok \d+(?: -)? (.*?)(?: # (.*?))?( \{)?$/;
 const PLAN = /^ *1\.\.(\d+)$/;
 const SUBTEST = /^( *)# Subtest: (.*)/;
-const COUNTS = /^# (?:tests|pass) \d+$/;
+const COUNTS = /^# (?:tests|pass) +\d+$/;
 
 const unquote = (text: string) => text.replace(/^(['"`])(.*)\1$/, "$2");
 const nameOf = (text: string) => text.replace(/\\([#\\])/g, "$1");

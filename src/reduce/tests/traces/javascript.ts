@@ -5,7 +5,7 @@ import type { Frame, Trace } from "../report.ts";
 const FRAME = /^\s*(?:at (?:[^(]*\()?|❯ (?:[^\s/]+ (?!\S+ ))?)(?:async )?(?:file:\/\/)?(.+?):(\d+):\d+\)?(?: \{)?$/;
 const PLACELESS_FRAME =
   /^\s*at .*(?:<anonymous>|\(index \d+\)|\(native\))\)?(?: \{)?$|^\s*\.\.\. \d+ lines matching cause/;
-const CODE_LINE = /^\s*(>)? *(\d+) ?\|(?: (.*))?$/;
+const CODE_LINE = /^\s*(?:> *)?(\d+) ?\|(?: (.*))?$/;
 const CAUSE = /^\s*(?:Cause:$|Caused by: |\[cause\]: )/;
 const ADVICE = anyOf(
   /^\s*(?:\| *\^|Add a timeout value to this test|If this is a long-running test, pass|Snapshot name: |Difference:$)/,
@@ -33,7 +33,7 @@ function readOne(texts: readonly string[]): Trace {
   let [isPastMessage, isEchoing] = [false, false];
   for (const text of texts) {
     const [, file, line] = FRAME.exec(text) ?? [];
-    const [, , codeLine, code = ""] = CODE_LINE.exec(text) ?? [];
+    const [, codeLine, code = ""] = CODE_LINE.exec(text) ?? [];
     if (file) frames.unshift({ file: decodePath(file, text.includes("file://")), line: Number(line) });
     else if (codeLine && !sources.has(Number(codeLine))) sources.set(Number(codeLine), code);
     isPastMessage ||= file !== undefined;
