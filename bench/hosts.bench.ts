@@ -28,8 +28,7 @@ const init = (user) => user.thresh("init", "opencode");
 const withCache = (turns) => turns.map((turn) => ({ ...turn, prompt: 9000, cached: 8000 }));
 const ARMS = [
   ["no Thresh", () => {}, NATIVE],
-  ["guard alone, provider with a cache", copyGuard, withCache(NATIVE)],
-  ["guard alone, provider without one", copyGuard, NATIVE],
+  ["the guard alone", copyGuard, withCache(NATIVE)],
   ["init, and the model uses our tools", init, withCache(WITH_TOOLS)],
 ];
 

@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { readmeBlocks } from "../support/readme.ts";
 import { handleIn, makeFolder, REPO } from "../support/thresh.ts";
 import { HOSTS, makeUser } from "./support/hosts.ts";
 import { resultsIn } from "./support/model.ts";
@@ -137,6 +138,15 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
     expect(existsSync(path.join(project, "ran"))).toBe(false);
     user.thresh("uninstall", "opencode");
     expect(readFileSync(path.join(project, "opencode.jsonc"), "utf8")).toBe(config);
+  });
+
+  test("the README's entry works, and its command tools ask", async () => {
+    const { project, user } = open({ "opencode.jsonc": readmeBlocks("jsonc")[0] });
+    const slice = host.mcp("symbol_slice", { symbol: "divide" });
+    expect(resultsIn((await user.run(host, [wait, slice])).at(-1))[1]).toContain("divmod");
+    // With nobody to ask, the host refuses and ends the run.
+    await user.run(host, [wait, host.mcp("smart_exec", { command: "touch ran" })]).catch(() => {});
+    expect(existsSync(path.join(project, "ran"))).toBe(false);
   });
 
   test("the plan agent has no command tools", async () => {

@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { readmeBlocks } from "../support/readme.ts";
 import { connect, copyFixture, makeFolder, REPO } from "../support/thresh.ts";
 
 // A user's shell has none of the variables that `npm run` sets.
@@ -40,6 +41,17 @@ test("in a fresh clone, the demo is one command", () => {
   const output = run(source, "npm", "run", "demo");
   expect(output).toMatch(/FAILED: 1 failed, 28 passed[\s\S]*PASSED: 29 passed[\s\S]*In all: \d+ tokens before/);
   expect(run(source, "git", "status", "--porcelain")).toBe("");
+});
+
+test("the README's other commands work, in its order", () => {
+  const [project, prefix] = [copyFixture("demo"), makeFolder()];
+  const user = { ...env, npm_config_prefix: prefix, PATH: `${prefix}/bin:${env.PATH}` };
+  // The first block is the demo, above, and the test suite.
+  const outputs = readmeBlocks("sh", { thresh: source, project })
+    .slice(1)
+    .map((block) => execFileSync("bash", ["-ec", block], { cwd: source, env: user, encoding: "utf8", stdio: "pipe" }));
+  expect(existsSync(path.join(project, ".opencode/plugins/thresh-guard.js"))).toBe(true);
+  expect(outputs.at(-1)).toMatch(/class Money.*Math\.floor.*planInstalments.*similar.*Net saved/s);
 });
 
 test("from a tarball, with install scripts off", async () => {

@@ -51,7 +51,9 @@ describe("a running server", () => {
     };
     const write = (name, text) => () => writeFiles(folder, { [name]: text });
     expect(await afterChange(write("src/a.py", `\n\n${pythonFunction("alpha")}`), "alpha")).toEqual(["src/a.py:3-4"]);
-    expect(await afterChange(write("empty/deep/b.py", pythonFunction("beta")), "beta")).toEqual(["empty/deep/b.py:1-2"]);
+    expect(await afterChange(write("empty/deep/b.py", pythonFunction("beta")), "beta")).toEqual([
+      "empty/deep/b.py:1-2",
+    ]);
     expect(await afterChange(() => renameSync(path.join(folder, "src"), path.join(folder, "lib")), "alpha")).toEqual([
       "lib/a.py:3-4",
     ]);

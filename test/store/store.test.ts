@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync, truncateSync, utimesSync } from "nod
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { summariseLedger } from "../../src/deliver/ledger-summary.ts";
 import { outputPath, saveOutput } from "../../src/store/outputs.ts";
 import { pruneState } from "../../src/store/prune.ts";
 import { readFailing } from "../../src/store/runs.ts";
@@ -76,4 +77,13 @@ test("format version 1: stored output and test history open", () => {
   useState(copyFixture("formats"));
   expect(thresh(["recall", "k3f9a2xq", "--lines", "2"]).stdout).toBe("lines 2 of 2\nerror: second line\n");
   expect(readFailing("/home/dev/shop", "pytest")).toEqual(["tests/test_money.py::test_split"]);
+});
+
+test("format version 1: the ledger opens", () => {
+  useState(copyFixture("formats"));
+  vi.useFakeTimers({ now: new Date("2026-12-26T12:00:00Z"), toFake: ["Date"] });
+  onTestFinished(() => vi.useRealTimers());
+  expect(summariseLedger(7, { yellow: 25_000, red: 40_000 }).sessions).toMatchObject([
+    { id: "ses_sample", calls: 1, shown: 390, saved: 4000, contextTokens: 26_000, zone: "YELLOW", compactions: 1 },
+  ]);
 });
