@@ -12,6 +12,8 @@ const STOPWORDS = new Set(
 const IDENTIFIER = /[\p{L}\p{N}\p{M}_]+/gu;
 /** `parseHTTPHeaders2` is `parse`, `HTTP`, `Headers`, `2`; `userIDs` is `user`, `IDs`. */
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+|[\p{Lo}\p{Lm}\p{Lt}]+/gu;
+/** The same for ASCII, several times faster. */
+const ASCII_WORD = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 
 /** Longer runs are hashes and encoded data, which nobody searches for. */
@@ -30,6 +32,7 @@ function pairsOf(word: string): string[] {
 
 /** The lower-case words of an identifier or a text, without accents, unstemmed. */
 export function wordsOf(text: string): string[] {
+  if (!/[^ -~]/.test(text)) return (text.match(ASCII_WORD) ?? []).map((word) => word.toLowerCase());
   const plain = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "");
   const words = plain.normalize("NFC").replace(/\p{M}/gu, "").match(WORD) ?? [];
   return words.flatMap((word) => (UNSPACED_SCRIPT.test(word) ? pairsOf(word) : [word.toLowerCase()]));

@@ -91,8 +91,9 @@ function postReferences(builder: PostingsBuilder, outline: FileOutline, chunks: 
 }
 
 async function indexText(name: string, text: string, lines: readonly string[]) {
+  const isGenerated = GENERATED.test(text.slice(0, 600));
   // A file that its parser gives up on is still searched, in runs of lines.
-  const outline = await outlineText(text, name, { references: true, locals: true }).catch(() => undefined);
+  const outline = await outlineText(text, name, { references: !isGenerated, locals: true }).catch(() => undefined);
   const topDefinitions = outline?.definitions ?? findSections(name, lines);
   const definitions = walkDefinitions(topDefinitions);
   const byDefinition = cutChunks(lines, topDefinitions);
@@ -108,7 +109,6 @@ async function indexText(name: string, text: string, lines: readonly string[]) {
   const postings = builder.build();
   const shapes = lengths.map((length, position) => shapeOf((chunks[position] as Chunk).kind, length));
 
-  const isGenerated = GENERATED.test(text.slice(0, 600));
   return {
     language: languageOf(name, text),
     trait: isGenerated ? "generated" : isReExporting(name, outline, definitions) ? "re-exports" : undefined,

@@ -11,14 +11,26 @@ export interface Meaning {
   vectorsOf(file: IndexedFile): FileVectors | undefined;
 }
 
-export const M = { damping: 5, weight: 0.7, mean: 0.5, next: 0.3, standing: 0.5, floor: 0.2, chunk: 2 };
+/** With little damping the first few of each ranking decide. Words weigh more: the model knows no identifiers. */
+const FUSION = { damping: 5, meaningWeight: 0.7 };
+/** A file's closeness is its best chunk's, plus these shares of its next two chunks' and of its mean vector's. */
+const SHARE = { next: 0.3, whole: 0.5 };
+/** Unrelated texts reach this cosine. */
+const NOISE_COSINE = 0.2;
+/** Puts a cosine on the scale of a chunk's BM25. */
+const COSINE_WEIGHT = 2;
 const CANDIDATES = 100;
 
 function measure(file: IndexedFile, vectors: FileVectors, query: Float32Array) {
   const chunks = vectors.chunks.map(([position], row) => ({ position, cosine: closeness(query, vectors, row + 1) }));
   chunks.sort((first, second) => second.cosine - first.cosine);
   const [best = 0, second = best, third = second] = chunks.slice(0, 3).map(({ cosine }) => cosine);
-  return { file, chunks, best, score: best + (M.next * (second + third)) / 2 + M.mean * closeness(query, vectors, 0) };
+  return {
+    file,
+    chunks,
+    best,
+    score: best + (SHARE.next * (second + third)) / 2 + SHARE.whole * closeness(query, vectors, 0),
+  };
 }
 
 /** The same chunks, and the closest one, ordered by words and closeness together. */
@@ -26,7 +38,7 @@ function mergeChunks(byWords: Match["chunks"], close: ReturnType<typeof measure>
   const cosines = new Map(close.map(({ position, cosine }) => [position, cosine]));
   const extra = close.slice(0, 1).filter(({ position }) => !byWords.some((each) => each.position === position));
   return [...byWords, ...extra.map(({ position }) => ({ position, score: 0, coverage: 0 }))]
-    .map((chunk) => ({ ...chunk, score: chunk.score + M.chunk * (cosines.get(chunk.position) ?? M.floor) }))
+    .map((chunk) => ({ ...chunk, score: chunk.score + COSINE_WEIGHT * (cosines.get(chunk.position) ?? NOISE_COSINE) }))
     .sort((first, second) => second.score - first.score);
 }
 
@@ -37,7 +49,8 @@ export function fuseWithMeaning(
   meaning: Meaning,
 ): Match[] {
   const standingOf = standingFor(query);
-  const weigh = (file: IndexedFile, score: number) => score * standingOf(file).factor ** M.standing;
+  // Cosines lie closer together than BM25 scores, so a penalty is applied more gently.
+  const weigh = (file: IndexedFile, score: number) => score * Math.sqrt(standingOf(file).factor);
   // Whole files pick the candidates, which spares a large project a pass over every chunk.
   const nearest = files
     .flatMap((file) => {
@@ -53,7 +66,7 @@ export function fuseWithMeaning(
       const vectors = meaning.vectorsOf(file);
       return vectors ? [measure(file, vectors, meaning.vector)] : [];
     })
-    .filter(({ best }) => best >= M.floor)
+    .filter(({ best }) => best >= NOISE_COSINE)
     .map((each) => ({ ...each, score: weigh(each.file, each.score) }))
     .sort(byScore);
 
@@ -61,7 +74,10 @@ export function fuseWithMeaning(
   const closeOrder = close.map(({ file }) => file);
   // A file that was just edited has no vectors yet, and must not lose its place for that.
   for (const [rank, file] of wordOrder.entries()) if (!meaning.vectorsOf(file)) closeOrder.splice(rank, 0, file);
-  const fused = fuseRankings([{ items: wordOrder }, { items: closeOrder, weight: M.weight }], M.damping);
+  const fused = fuseRankings(
+    [{ items: wordOrder }, { items: closeOrder, weight: FUSION.meaningWeight }],
+    FUSION.damping,
+  );
   return fused.map(({ item: file, score }) => {
     const wordRank = wordOrder.indexOf(file);
     const match = words.matches[wordRank] ?? words.matchOf(file);
