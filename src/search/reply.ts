@@ -6,8 +6,8 @@ import { plural } from "../text/words.ts";
 import { type Neighbour, neighboursOf } from "./graph/neighbours.ts";
 import { type Chunk, ownersOf } from "./index/chunks.ts";
 import { detailsOf } from "./index/entry.ts";
-import type { Match, WeighedConcept } from "./rank/by-words.ts";
-import type { Query } from "./rank/query.ts";
+import type { Match } from "./rank/by-words.ts";
+import type { Query, WeighedConcept } from "./rank/query.ts";
 import type { Ranked } from "./rank/rank.ts";
 import { termsOf } from "./terms.ts";
 
@@ -59,17 +59,21 @@ function findBestLine({ match, text }: Hit, position: number, concepts: readonly
   const shown = chunk.signature.replace(/\s/g, "");
   let best: { line: number; text: string; focus: number; weight: number } | undefined;
   let scanned = 0;
+  // Most lines are ruled out without being split into terms. Stemming may change a term's last two letters.
+  const starts = concepts.flatMap(({ spellings }) =>
+    spellings.map(({ term }) => term.slice(0, Math.min(4, Math.max(2, term.length - 2)))),
+  );
+  const mayMatch = new RegExp([...starts, "[^\\t -~]"].join("|"), "i");
   for (let line = chunk.firstLine; line <= chunk.endLine && scanned < MAX_SCANNED_LINES; line++) {
     if (owners[line - 1] !== position) continue;
     scanned++;
     const own = (lines[line - 1] ?? "").trim().replace(/[\r\u2028\u2029]/g, " ");
-    const lower = own.toLowerCase();
-    const terms = termsOf(own);
+    const terms = mayMatch.test(own) ? termsOf(own) : [];
     const held = concepts.filter(({ spellings }) => spellings.some(({ term }) => terms.includes(term)));
     const weight = held.reduce((sum, { share }) => sum + share, 0);
     if (best ? weight <= best.weight : weight === 0 && chunk.kind !== "lines") continue;
     if (shown.includes(own.replace(/\s|[{:;,]$/g, "").replace(/=>$/, ""))) continue;
-    const places = held.map(({ word }) => lower.indexOf(word.slice(0, 5))).filter((at) => at >= 0);
+    const places = held.map(({ word }) => own.toLowerCase().indexOf(word.slice(0, 5))).filter((at) => at >= 0);
     best = { line, text: own, focus: places.length > 0 ? Math.min(...places) : 0, weight };
   }
   return best;

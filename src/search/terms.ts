@@ -65,5 +65,7 @@ export function termsOfIdentifier(identifier: string): readonly string[] {
 
 /** Every term of a text, in order and with repeats. Queries and documents go through the same function. */
 export function termsOf(text: string): string[] {
-  return identifiersOf(text).flatMap(termsOfIdentifier);
+  const terms: string[] = [];
+  for (const identifier of identifiersOf(text)) for (const term of termsOfIdentifier(identifier)) terms.push(term);
+  return terms;
 }

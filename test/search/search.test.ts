@@ -51,6 +51,13 @@ describe("hits", () => {
     expect(await search("start")).not.toContain("calls");
   });
 
+  test("long decorators do not crowd the name out of a signature", async () => {
+    const { search } = await searchServer(
+      makeFolder({ "a.py": '@click.option("--verbose")\n'.repeat(20) + pythonFunction("main") }),
+    );
+    expect(await search("main")).toContain("a.py:1-22 … def main()");
+  });
+
   test("a file is listed once, with a count of its other matches", async () => {
     const { search } = await searchServer(
       makeFolder({ "a.py": ["parse_a", "parse_b", "parse_c", "other"].map(pythonFunction).join("") }),

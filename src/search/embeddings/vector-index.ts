@@ -80,9 +80,8 @@ export class VectorIndex {
   /** Starts embedding the files that lack vectors. */
   update(embedder: Embedder): void {
     this.#isStopped = false;
-    const missing = this.work ? [] : this.missing();
-    if (missing.length === 0) return;
-    this.work = this.#embedAll(missing, embedder).finally(() => {
+    if (this.work || this.missing().length === 0) return;
+    this.work = this.#catchUp(embedder).finally(() => {
       this.work = undefined;
     });
     this.work.catch(() => {});
@@ -107,6 +106,17 @@ export class VectorIndex {
       ({ name }) => shardOf(name) === shard && this.#files.byName.has(name),
     );
     this.#shards.write(shard, kept);
+  }
+
+  /** Phase one may add files meanwhile. Each is tried once: one that changed on disk waits for the next search. */
+  async #catchUp(embedder: Embedder): Promise<void> {
+    const tried = new Set<IndexedFile>();
+    while (!this.#isStopped) {
+      const missing = this.missing().filter((file) => !tried.has(file));
+      if (missing.length === 0) return;
+      for (const file of missing) tried.add(file);
+      await this.#embedAll(missing, embedder);
+    }
   }
 
   async #embedAll(missing: readonly IndexedFile[], embedder: Embedder): Promise<void> {

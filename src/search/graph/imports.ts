@@ -75,7 +75,9 @@ function resolveParts(from: IndexedFile, parts: readonly string[], isOwn: boolea
   const best = candidates.filter((_, position) => endings[position] === longest);
   const beside = best.filter(({ name }) => path.posix.dirname(name) === path.posix.dirname(from.name));
   // A lone word is more often the standard library's `json` than the project's, unless that file is next door.
-  if (longest < 2 && !isOwn) return parts.length === 1 ? beside : [];
+  // Inside a Python package it is not even then.
+  const isInPackage = from.set.byName.has(path.posix.join(from.name, "..", "__init__.py"));
+  if (longest < 2 && !isOwn) return parts.length === 1 && !isInPackage ? beside : [];
   return beside.length > 0 ? beside : best;
 }
 

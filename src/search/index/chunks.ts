@@ -37,6 +37,13 @@ function isChunk({ definition, ancestors }: Nested): boolean {
   return !(isField && sizeOf(definition) < 6) && !ancestors.some(isKeptWhole);
 }
 
+/** Long decorators go first, so that the name stays. */
+function shorten(signature: string, name: string): string {
+  const nameAt = signature.indexOf(` ${name}(`);
+  const start = nameAt > MAX_SIGNATURE_CHARACTERS / 3 ? signature.lastIndexOf(") ", nameAt) + 1 : 0;
+  return (start > 0 ? "…" : "") + signature.slice(start, start + MAX_SIGNATURE_CHARACTERS);
+}
+
 function chunkOf(nested: Nested): Chunk {
   const { kind, name, signature, startLine, children } = nested.definition;
   // A hit on a section means its own text, not that of the sections under it.
@@ -45,7 +52,7 @@ function chunkOf(nested: Nested): Chunk {
     kind,
     name,
     qualifiedName: qualifiedName(nested),
-    signature: signature.slice(0, MAX_SIGNATURE_CHARACTERS),
+    signature: shorten(signature, name),
     firstLine: documentedRange(nested.definition).startLine,
     startLine,
     endLine: firstChild ? firstChild.startLine - 1 : nested.definition.endLine,

@@ -1,12 +1,11 @@
 /** Phase one's ranking. A pass over whole files picks candidates, and a second scores their chunks. */
-import path from "node:path";
 import { type Bm25Parameters, rarity, saturate } from "../bm25.ts";
 import type { ChunkKind } from "../index/chunks.ts";
 import { kindIn, lengthIn } from "../index/entry.ts";
 import type { FileSet, IndexedFile } from "../index/file-set.ts";
 import { chunkAt, chunksHolding, countAt, IN, KEY, placesAt, seek } from "../index/postings.ts";
-import { termsOf, wordsOf } from "../terms.ts";
-import type { Concept, Query } from "./query.ts";
+import { scorePath } from "./by-path.ts";
+import type { Concept, Query, WeighedConcept } from "./query.ts";
 import { type Standing, standingFor } from "./standing.ts";
 
 /** The parts of a score, each before its file's standing is applied. `--explain` prints them. */
@@ -34,12 +33,6 @@ export interface Match {
   fusion?: { score: number; wordRank: number; meaningRank: number; cosine: number };
 }
 
-export interface WeighedConcept extends Concept {
-  /** Its share of the query. The shares of the plain words add up to 1. */
-  share: number;
-  isFound: boolean;
-}
-
 export interface WordRanking {
   /** Best first. */
   matches: Match[];
@@ -52,12 +45,10 @@ export interface WordRanking {
 const WEIGHT = { file: 0.6, path: 1.5, more: 0.5, definesInSentence: 1, definesAlone: 3, compound: 0.35 };
 /** What a word in a chunk's name, or in that of its class, adds to its count. */
 const BONUS = { name: 4, owner: 1 };
-/** A query word in a path: as part of a word of the file's name, or as a folder's word. A whole word is 1. */
-const PATH_WORTH = { part: 0.7, folder: 0.5 };
 const CHUNK_BM25: Bm25Parameters = { k1: 1.5, b: 0.5 };
 const FILE_BM25: Bm25Parameters = { k1: 2, b: 0.6 };
 const KIND_FACTORS: Partial<Record<ChunkKind, number>> = { lines: 0.7, value: 0.7 };
-const CANDIDATES = 150;
+const CANDIDATES = 60;
 
 /** The searched files that may hold a hash. */
 type LookUp = (hash: number) => IndexedFile[];
@@ -130,41 +121,6 @@ function scoreChunks(
     }
   }
   return [...chunks.values()];
-}
-
-/** A file that stands for its folder goes by the folder's name. */
-function pathTermsOf(name: string): { own: string[]; folders: string[]; joined: string } {
-  const parts = name.replace(/(?<=[^/])(?:\.d)?\.\w+$/, "").replace(/\/(?:index|__init__|mod)$/, "");
-  const own = wordsOf(path.posix.basename(parts));
-  return { own: own.flatMap(termsOf), folders: termsOf(path.posix.dirname(parts)), joined: own.join("") };
-}
-
-/** 1 for a word of the file's name, less for part of one (`dispatch` in `urldispatcher`) or a folder's. */
-function scorePath(name: string, concepts: readonly WeighedConcept[]): number {
-  const { own, folders, joined } = pathTermsOf(name);
-  const matched = new Set<string>();
-  let sum = 0;
-  for (const { spellings, share, isCompound } of concepts) {
-    if (isCompound) continue;
-    let best = 0;
-    for (const { term, weight } of spellings) {
-      const isPart = (each: string) =>
-        (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each));
-      const hit = own.find((each) => each === term) ?? own.find(isPart);
-      if (hit) matched.add(hit);
-      const worth =
-        hit === term
-          ? 1
-          : hit || (term.length >= 5 && joined.includes(term))
-            ? PATH_WORTH.part
-            : folders.includes(term)
-              ? PATH_WORTH.folder
-              : 0;
-      best = Math.max(best, worth * Math.sqrt(weight));
-    }
-    sum += best * share;
-  }
-  return sum > 0 ? Math.sqrt(sum) * ((2 + matched.size / Math.max(1, own.length)) / 3) : 0;
 }
 
 /** For each file that defines a named symbol: how well, from 0 to 1 a symbol, and in which chunks. */
@@ -241,7 +197,7 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     const parts: Parts = {
       chunk: best,
       file: WEIGHT.file * (whole?.file ?? 0),
-      path: WEIGHT.path * scorePath(file.name, concepts),
+      path: WEIGHT.path * scorePath(file, concepts),
       more: (WEIGHT.more * next.reduce((sum, score) => sum + score, 0)) / 3,
       defines: definesWeight * Math.max(0, ...defined.values()),
     };

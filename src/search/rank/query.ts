@@ -12,6 +12,12 @@ export interface Concept {
   isCompound: boolean;
 }
 
+export interface WeighedConcept extends Concept {
+  /** Its share of the query. The shares of the plain words add up to 1. */
+  share: number;
+  isFound: boolean;
+}
+
 export interface Query {
   text: string;
   concepts: Concept[];

@@ -3,8 +3,8 @@ import { fuseRankings } from "../fuse.ts";
 import type { IndexedFile } from "../index/file-set.ts";
 import type { IndexName } from "../index/kinds.ts";
 import { fuseWithMeaning, type Meaning } from "./by-meaning.ts";
-import { type Match, rankByWords, type WeighedConcept } from "./by-words.ts";
-import type { Query } from "./query.ts";
+import { type Match, rankByWords } from "./by-words.ts";
+import type { Query, WeighedConcept } from "./query.ts";
 
 export interface Ranked {
   /** Best first. */

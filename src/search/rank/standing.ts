@@ -12,7 +12,7 @@ interface Role {
   reason: string;
   factor: number;
   /** A query with one of these words wants such files. */
-  askedBy: string;
+  askedBy: string[];
   applies(file: IndexedFile): boolean;
 }
 
@@ -30,7 +30,7 @@ const ROLES: Role[] = [
   {
     reason: "test",
     factor: 0.45,
-    askedBy: "test spec fixture mock",
+    askedBy: termsOf("test spec fixture mock"),
     applies: named(
       /(?:^|\/)(?:tests?|__tests__|__mocks__|specs?|e2e|testdata|fixtures?)\/|[._-](?:tests?|spec)\.\w+$|(?:^|\/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$|[a-z](?:Tests?|Spec|IT)\.\w+$/,
     ),
@@ -38,7 +38,7 @@ const ROLES: Role[] = [
   {
     reason: "example",
     factor: 0.5,
-    askedBy: "example sample demo benchmark story",
+    askedBy: termsOf("example sample demo benchmark story"),
     applies: (file) =>
       file.entry.index === "code" &&
       // In Java, `com/example/` is a package.
@@ -49,23 +49,33 @@ const ROLES: Role[] = [
   {
     reason: "generated",
     factor: 0.5,
-    askedBy: "generated dist",
+    askedBy: termsOf("generated dist"),
     applies: (file) =>
       file.entry.trait === "generated" ||
       /(?:^|\/)(?:dist|generated|third_party|_vendor)\/|\.(?:pb|gen|g)\.\w+$|_pb2\.py$/.test(file.name),
   },
-  { reason: "re-exports", factor: 0.5, askedBy: "export index", applies: (file) => file.entry.trait === "re-exports" },
-  { reason: "declarations", factor: 0.7, askedBy: "declaration typings stub", applies: named(/\.d\.[cm]?ts$|\.pyi$/) },
+  {
+    reason: "re-exports",
+    factor: 0.5,
+    askedBy: termsOf("export index"),
+    applies: (file) => file.entry.trait === "re-exports",
+  },
+  {
+    reason: "declarations",
+    factor: 0.7,
+    askedBy: termsOf("declaration typings stub"),
+    applies: named(/\.d\.[cm]?ts$|\.pyi$/),
+  },
   {
     reason: "legacy",
     factor: 0.6,
-    askedBy: "legacy deprecated compatibility compat old v1 v2 v3",
+    askedBy: termsOf("legacy deprecated compatibility compat old v1 v2 v3"),
     applies: (file) => /(?:^|\/)_?(?:legacy|deprecated|compat)\//.test(file.name) || isOlderVersion(file),
   },
   {
     reason: "changelog",
     factor: 0.6,
-    askedBy: "changelog release version history",
+    askedBy: termsOf("changelog release version history"),
     applies: named(/(?:^|\/)(?:changelog|changes|history|news)(?:\.(?:md|rst|txt))?$/i),
   },
 ];
@@ -80,6 +90,6 @@ function rolesOf(file: IndexedFile): Role[] {
 
 export function standingFor(query: Query): (file: IndexedFile) => Standing {
   const asked = new Set(termsOf(query.text));
-  const unwanted = new Set(ROLES.filter(({ askedBy }) => !termsOf(askedBy).some((term) => asked.has(term))));
+  const unwanted = new Set(ROLES.filter(({ askedBy }) => !askedBy.some((term) => asked.has(term))));
   return (file) => rolesOf(file).find((role) => unwanted.has(role)) ?? { factor: 1 };
 }
