@@ -33,6 +33,10 @@ const DATA_VERBS = words(
   "ls list view info show why explain freeze tree metadata doc env inspect ps images describe api",
 );
 const GIT_LOG_VERBS = words("clone fetch pull push gc submodule lfs commit merge rebase bisect");
+/** With one of these, a program lists what it has and runs nothing. */
+const LISTING_OPTIONS = words(
+  "--help --collect-only --co --fixtures --markers --listTests --showConfig --list -list json.tool",
+);
 /** They run the command that follows their own options. */
 const WRAPPERS = words("sudo time nice nohup env command exec timeout xargs stdbuf npx");
 
@@ -55,6 +59,9 @@ function wordsOf(command: Node): string[] {
   return rest;
 }
 
+/** `-h` with a value names a host. */
+const asksForHelp = (args: readonly string[]) => args.at(-1) === "-h" || args[0] === "help";
+
 function gitPart(args: readonly string[]): Part {
   const verb = args.find((word, index) => !word.startsWith("-") && !/^-[Cc]$/.test(args[index - 1] ?? "")) ?? "";
   if (verb === "diff" || verb === "show") return args.some((word) => /^[^-][^:]*:./.test(word)) ? "data" : "patch";
@@ -74,7 +81,7 @@ function partsOfCommand(command: Node, depth: number): CommandKind[] {
   let part: Part = "unknown";
   if (name === undefined || QUIET.has(program)) part = "quiet";
   else if (DATA.has(program)) part = "data";
-  else if (args.includes("--help") || args.includes("--collect-only") || args.includes("json.tool")) part = "data";
+  else if (args.some((word) => LISTING_OPTIONS.has(word)) || asksForHelp(args)) part = "data";
   else if (program === "git") part = gitPart(args);
   else if (PACKAGE_TOOLS.has(program) && (DATA_VERBS.has(verb) || `${program} ${verb}` === "kubectl get"))
     part = "data";

@@ -2,12 +2,13 @@
 import type { Line } from "../text/lines.ts";
 import { BODY_LIMIT, keep, MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
 import { estimateTokens } from "../text/tokens.ts";
-import { isLogLine } from "./noise/salience.ts";
+import { noiseRuleFor } from "./noise/rules.ts";
+import { isLogLine, isWarningLine } from "./noise/salience.ts";
 import { anyOf, isBlank } from "./scan.ts";
 
 const JSON_OPENING = /^\s*(?:[{[]\s*$|\{\s*["}]|\[\s*(?:[{["\]]|-?\d[\d.]*\s*(?:,|\]\s*$)))/;
 const JSON_LOG = /"(?:level|severity|lvl|levelname)" ?:/;
-const DOCUMENT_OPENING = /^(?:diff --git |--- \S.*\n\+\+\+ |<\?xml|<!doctype|<html|#!\/|HTTP\/[\d.]+ \d{3})/i;
+const DOCUMENT_OPENING = /^(?:diff --git |--- \S.*\n\+\+\+ |<\?xml|<!doctype|<html|#!\/|HTTP\/[\d.]+ \d{3}|usage: )/i;
 const SEARCH_HIT = /^[^\s:]+\.\w+[:-]\d+[:-](?!\d*:? ?(?:error|warning|note|fatal|[A-Z]+\d+)\b|\d+: )/;
 const SOURCE = anyOf(
   /^\s*(?:def|class|import|from|return|function|const|let|var|export|if|for|fn|pub|func|use|package|#include)\b.*[\w:;{(),'"]$/,
@@ -42,6 +43,12 @@ export function looksLikeData(lines: readonly Line[]): boolean {
   const isDelimited = (text: string) => /\t|^[^,]*,\S[^,]*,\S|^[|│]/.test(text);
   if (share((text) => isLogLine(text) && !isDelimited(text)) > 0.3) return false;
   return isTable(texts) || share((text) => SEARCH_HIT.test(text)) > 0.8 || share((text) => SOURCE.test(text)) > 0.3;
+}
+
+/** Whether an unknown program's lines may be its results: few carry a time or a level, or are noise or diagnostics. */
+export function looksLikeResults(lines: readonly Line[]): boolean {
+  const isChatter = ({ text }: Line) => isLogLine(text) || isWarningLine(text) || noiseRuleFor(text) !== undefined;
+  return lines.filter(isChatter).length < lines.length * 0.1;
 }
 
 /** Holds the two ends of a text of any size. Each is enough to fill a reply. */

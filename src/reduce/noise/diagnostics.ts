@@ -10,6 +10,10 @@ export interface Diagnostic {
   message: string;
   /** Set where the first raw line lacks the place, so that only `place` and `message` together tell it. */
   isSplit: boolean;
+  /** How many lines of preamble come before the message. */
+  head?: number;
+  /** For an error inside a template, the line that names the code which used it. */
+  origin?: Line;
 }
 
 const ONE_LINE =
@@ -20,7 +24,10 @@ const ESLINT_ROW = /^ +(\d+:\d+) +(error|warning) +(.+)/;
 const ESLINT_FILE = /^(?:[A-Za-z]:)?[\\/].*\.\w+$/;
 /** gcc says where it is before it says what is wrong. */
 const PREAMBLE =
-  /^[^\s:]+: (?:In (?:\w+ ){0,2}(?:function|constructor|instantiation)|At top level)|^In file included from |^ +from \S+:\d+[,:]$/;
+  /^[^\s:]+: (?:In (?:\w+ ){0,2}(?:function|constructor|destructor|instantiation|substitution)|At top level)|^In file included from |^ +from \S+:\d+[,:]$/;
+const INSTANTIATION = /^([^\s:]+:\d+(?::\d+)?): +(?:recursively )?required (?:from|by) /;
+const MAX_PREAMBLE_LINES = 40;
+const NOTE = /^[^\s:]+:\d+(?::\d+)?: +note:/;
 const FOLLOWER = /^\s+\S|^\d+ +\||^[^\s:]+:\d+(?::\d+)?: +(?:note:|required from) /;
 
 export class DiagnosticReader {
@@ -34,7 +41,7 @@ export class DiagnosticReader {
   /** Call in order. Gives the diagnostic that starts at `at` and the index after its last line. */
   readAt(at: number): { diagnostic: Diagnostic; end: number } | undefined {
     const lines = this.#lines;
-    const start = seek(lines, at, (text) => !PREAMBLE.test(text.slice(0, 300)), Math.min(lines.length, at + 12));
+    const start = this.#skipPreamble(at);
     const [text, next] = [textAt(lines, start), textAt(lines, start + 1).slice(0, 500)];
 
     const isFile = ESLINT_ROW.test(next) && ESLINT_FILE.test(text.slice(0, 500));
@@ -58,14 +65,37 @@ export class DiagnosticReader {
     const [, error, warning, code] = SEVERITY.exec(message) ?? [];
     if (!place || !(tag || error || warning || code || /\.go:\d+:\d+$/.test(place))) return undefined;
     const severity = warning || tag === "WARNING" ? "warning" : "error";
-    return { diagnostic: { severity, place, message, isSplit: false }, end: this.#endOfFollowers(start + 1) };
+    const origin = lines.slice(at, start).findLast((line) => line.text.endsWith(" required from here"));
+    return {
+      diagnostic: { severity, place, message, isSplit: false, head: start - at, origin },
+      end: this.#endOfFollowers(start + 1),
+    };
+  }
+
+  #skipPreamble(at: number): number {
+    const isPreamble = (text: string) => PREAMBLE.test(text) || INSTANTIATION.test(text);
+    return seek(
+      this.#lines,
+      at,
+      (text) => !isPreamble(text.slice(0, 300)),
+      Math.min(this.#lines.length, at + MAX_PREAMBLE_LINES),
+    );
   }
 
   /** `tsc --pretty` sets its snippet apart with a blank line, and numbers it without a bar. */
   #endOfFollowers(from: number): number {
     const lines = this.#lines;
     const isStep = (text: string) => /^ {2}[A-Z]{2,6} {2,}\S|^ +(?:Compiling|Checking|Finished) /.test(text);
-    const end = seek(lines, from, (text) => !FOLLOWER.test(text.slice(0, 300)) || isStep(text) || PREAMBLE.test(text));
+    const isOther = (text: string) => !FOLLOWER.test(text.slice(0, 300)) || isStep(text) || PREAMBLE.test(text);
+    let end = seek(lines, from, isOther);
+    // A note in a header comes after the chain of files that included it.
+    for (
+      let note = this.#skipPreamble(end);
+      note > end && NOTE.test(textAt(lines, note).slice(0, 300));
+      note = this.#skipPreamble(end)
+    ) {
+      end = seek(lines, note + 1, isOther);
+    }
     const hasSnippet = isBlank(textAt(lines, end)) && /^\s+~+\s*$/.test(textAt(lines, end + 2).slice(0, 500));
     return hasSnippet ? end + 3 : end;
   }

@@ -22,11 +22,24 @@ const DETAIL = /^\s+\S|^Caused by: /;
 /** Indented lines belong to an error up to this many. Past that they are more likely a report of their own. */
 const MAX_DETAIL_LINES = 12;
 
+/** GoogleTest and TAP producers put a failure's values on lines that are not indented. */
+const GTEST_FAILURE = /^\S+:\d+: Failure$/;
+const TAP_FAILURE = /^\s*(?:not ok \d|# +Failed test)/;
+const MAX_BLOCK_LINES = 40;
+
+function endOfBlock(lines: readonly Line[], at: number, isInside: (text: string) => boolean): number {
+  return seek(lines, at + 1, (text) => !isInside(text), Math.min(lines.length, at + MAX_BLOCK_LINES));
+}
+
 /** The index after the trace or details that go with the line at `at`. */
 function endOfError(lines: readonly Line[], at: number): number {
   const text = textAt(lines, at).slice(0, 300);
   if (PYTHON_TRACE.test(text)) return Math.min(lines.length, seek(lines, at + 1, (each) => !/^\s/.test(each)) + 1);
   if (GO_TRACE.test(text)) return seek(lines, at + 1, (each) => !GO_TRACE_LINE.test(each.slice(0, 500)));
+  if (GTEST_FAILURE.test(text))
+    return endOfBlock(lines, at, (each) => !isBlank(each) && !each.startsWith("[ ") && !GTEST_FAILURE.test(each));
+  if (TAP_FAILURE.test(text))
+    return endOfBlock(lines, at, (each) => /^\s*#|^ {2}/.test(each) && !/^\s*(?:not )?ok /.test(each));
   const indent = text.search(/\S/);
   let details = 0;
   return seek(lines, at + 1, (each) => {

@@ -16,7 +16,7 @@ const ERROR_SHAPES = anyOf(
 /** Mentions of errors that say there are none. */
 const NO_ERROR =
   /\b(?:0|no|zero|without) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)"?[:=] ?(?:0|null|nil|none|false)\b/gi;
-const ROUTINE = /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b)/;
+const ROUTINE = /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b|\[ +(?:RUN|OK) +\]|Start +\d+: )/;
 const WARNING = /(?<![\w./-])(?:warn(?:ing)?s?|deprecated)\b(?![/-]|\.\w)|\wWarning\b|⚠/i;
 
 export const TIMESTAMP =

@@ -11,6 +11,7 @@ import { withoutNumbers, withoutTimes } from "./similar.ts";
 export type Wording = Map<Entry, Span[]>;
 
 const POINTER = /^\s*(?:[~^]+|\|)\s*$/;
+const LINT_ADVICE = /^ += help: (?:for further information visit|to override `-)/;
 const FRAME_PATH = /^\s+File "(.+)", line \d|^\s+at (?:.*\()?(.+):\d+:\d+\)?$|^\t(\S+\.go):\d/;
 const LIBRARY_FRAME = /^\s+at (?:java|javax|jdk|sun|jakarta|org\.(?:junit|springframework|apache))\./;
 const MAX_PLACES_IN_A_ROW = 30;
@@ -33,7 +34,7 @@ function foldLibraryFrames(lines: readonly Line[]): Span[] {
     const isFolded = hasOwn && isLibrary[at];
     for (end = at + 1; isFolded && isLibrary[end]; ) end++;
     if (isFolded) spans.push(omit(lines.slice(at, end), "library frames"));
-    else if (!POINTER.test(line.text) && !isBlank(line.text)) spans.push(show(line));
+    else if (!POINTER.test(line.text) && !LINT_ADVICE.test(line.text) && !isBlank(line.text)) spans.push(show(line));
   }
   return spans;
 }
@@ -50,7 +51,17 @@ function wordEntry(entry: Entry, maxLines: number): Span[] {
     // rustc's label under the snippet holds what was expected and found.
     const label = lines.map(({ text }) => /^\s*\| .*\^ (.+)/.exec(text.slice(0, 500))?.[1]).find(Boolean);
     const head = headOf(entry);
-    return [label && diagnostic.severity === "error" ? keep(`${head.text}: ${label}`) : head];
+    const origin = diagnostic.origin ? [show(diagnostic.origin)] : [];
+    return [...origin, label && diagnostic.severity === "error" ? keep(`${head.text}: ${label}`) : head];
+  }
+  // A long chain of includes and instantiations must not crowd out the message that it leads to.
+  if (diagnostic?.head && diagnostic.head > 1 && lines.length > maxLines) {
+    const rest = {
+      ...entry,
+      lines: lines.slice(diagnostic.head) as Entry["lines"],
+      diagnostic: { ...diagnostic, head: 0 },
+    };
+    return [...(diagnostic.origin ? [show(diagnostic.origin)] : []), ...wordEntry(rest, maxLines)];
   }
   const spans = foldLibraryFrames(lines);
   if (spans.length <= Math.max(maxLines, 4)) return spans;

@@ -15,6 +15,9 @@ const WRAPPER_NOISE = anyOf(
 const RUNNER_CALL =
   /^(?:[A-Z_]+=\S* +)*(?:(?:npx|bunx|cross-env|env|time|nice|c8|nyc|timeout +\S+|(?:uv|poetry|pdm|pipenv|hatch|coverage) +run|pnpm(?: +exec)?|yarn|\S*python[\d.]*|-\S+|[A-Z_]+=\S*) +)*(?:\S*\/)?(?:pytest|unittest|jest|vitest|_?mocha|cargo +(?:\+\S+ +)?(?:test|nextest)|go +test|(?:node|tsx) +(?:\S+ +)*?--test|mvnw?)(?: |$)/;
 const SCRIPT_CALL = /^(?:[A-Z_]+=\S* +)*(?:npm|pnpm|yarn) /;
+/** Programs that neither run tests nor replay a saved run. */
+const OTHER_CALL =
+  /^(?:(?:npx|uv run|\S*python[\d.]* -m) +)?(?:git|ls|find|ps|ruff|mypy|flake8|pylint|pyright|black|tsc|eslint|biome|prettier|gofmt|go +(?:vet|build)|cargo +(?:clippy|check|build|fmt))\s/;
 
 export interface Invocation {
   /** The command, and a line for each package script that it ran. */
@@ -49,10 +52,22 @@ export function readInvocation(lines: readonly Line[], command = ""): Invocation
   };
 }
 
+/** Of a plain list of commands that names its runners, only their own pipes can hide a test. */
+function runnerPipelines(command: string): string {
+  const commands = printingCommands(command);
+  const isPlain = command.length <= 2000 && !/[(){}]|\b(?:done|fi|esac)\b|\\\n/.test(command);
+  const isOther = (each: string) => OTHER_CALL.test(each);
+  return isPlain && commands.some((each) => RUNNER_CALL.test(each))
+    ? commands.filter((each) => !isOther(each)).join("\n")
+    : command;
+}
+
 /** What a pipe may have hidden: the output's `start`, its `end`, or `any` lines at all. */
 export function hiddenByPipe(command: string, lineCount: number): "start" | "end" | "any" | undefined {
   let hidden: "start" | undefined;
-  for (const [, filter, rest = ""] of command.matchAll(/(?<!\|)\|&? *(head|tail|[ef]?grep|rg|sed|awk)\b([^\n;&]*)/g)) {
+  for (const [, filter, rest = ""] of runnerPipelines(command).matchAll(
+    /(?<!\|)\|&? *(head|tail|[ef]?grep|rg|sed|awk)\b([^\n;&]*)/g,
+  )) {
     if (filter === "head" || filter === "tail") {
       const options = rest.split("|")[0] ?? "";
       const isWhole = !/-c|\+|-n *-/.test(options) && lineCount < Number(/\d+/.exec(options)?.[0] ?? 10);

@@ -1,4 +1,6 @@
 /** Shortens an error's message: unchanged diff lines go first, and the lines that hold the values go last. */
+import { isErrorLine } from "../noise/salience.ts";
+import { withoutNumbers } from "../noise/similar.ts";
 import { dedent, indentOf, isBlank } from "../scan.ts";
 
 const CHANGED = /^\s*[-+](?![-+]{2})/;
@@ -9,6 +11,11 @@ const VALUE = /^\s*(?:expected|received|actual|left|right|got|want|but|error)\b|
 /** A gap shorter than this costs as much to mark as to show. */
 const MIN_GAP_LINES = 3;
 
+/** So many lines that differ only in their numbers are a log rather than an explanation. */
+const MIN_ROUTINE_LINES = 6;
+/** Go prints what a test logs and what it asserts alike. */
+const LOGGED = /^\s*\S+\.go:\d+: /;
+
 export function clip(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
   const head = text.slice(0, Math.ceil(maxCharacters * 0.65)).replace(/[\ud800-\udbff]$/, "");
@@ -17,12 +24,14 @@ export function clip(text: string, maxCharacters: number): string {
 
 /** Each change keeps its neighbours and the line that opens the structure around it. */
 function foldDiffContext(texts: readonly string[]): string[] {
-  const legend = texts.findIndex((text) => DIFF_LEGEND.test(text));
+  const legend = texts.findIndex((text) => DIFF_LEGEND.test(text) || /^\s*\+{3} Actual$/.test(text));
   if (legend === -1) return [...texts];
   const isChange = texts.map((text, index) => index >= legend && CHANGED.test(text) && !DIFF_LEGEND.test(text));
+  // A line further out than the legend is past the diff, such as the next assertion of the same test.
+  const margin = Math.max(1, indentOf(texts[legend] ?? ""));
   const isKept = texts.map(
     (text, index) =>
-      index <= legend || !text.startsWith(" ") || CHANGED.test(text) || isChange[index - 1] || isChange[index + 1],
+      index <= legend || indentOf(text) < margin || CHANGED.test(text) || isChange[index - 1] || isChange[index + 1],
   );
   const openers: number[] = [];
   for (const [index, text] of texts.entries()) {
@@ -61,16 +70,26 @@ export function selectMessage(message: readonly string[], maxLines: number): str
   if (message.length <= maxLines) return [...message];
   // Removed and added lines take turns, so that a long removal cannot hide what replaced it.
   const seen = { "-": 0, "+": 0, value: 0 };
+  const shapes = message.map(withoutNumbers);
+  const usage = new Map<string, number>();
+  for (const shape of shapes) usage.set(shape, (usage.get(shape) ?? 0) + 1);
+  const hasLog = message.some((text) => LOGGED.test(text));
+  const isRoutine = (index: number) => hasLog && (usage.get(shapes[index] ?? "") ?? 0) >= MIN_ROUTINE_LINES;
   const rankOf = (text: string, index: number): number => {
     if (index === 0) return -1;
     if (DIFF_LEGEND.test(text)) return maxLines / 4;
     if (CHANGED.test(text)) return seen[text.trimStart().startsWith("-") ? "-" : "+"]++;
     if (VALUE.test(text)) return seen.value++ / 2;
+    // Among the steps that a test logged, the line that stands out is the assertion.
+    if (isRoutine(index))
+      return isRoutine(index + 1) && isRoutine(index + 2) && index < message.length - 2 ? Infinity : maxLines;
+    if (isErrorLine(text)) return seen.value++ / 2;
     // A long message tends to open with its subject and close with its verdict.
     return maxLines / 3 + Math.min(index, 2 * (message.length - index));
   };
   return message
     .map((text, index) => ({ text, index, rank: rankOf(text, index) }))
+    .filter(({ rank }) => rank < Infinity)
     .sort((a, b) => a.rank - b.rank)
     .slice(0, maxLines)
     .sort((a, b) => a.index - b.index)

@@ -1,7 +1,16 @@
 /** `cargo test`: one run of libtest for each test binary, and the build before them. */
 import type { Line } from "../../../text/lines.ts";
 import { anyOf, append, isBlank, listAt, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
-import { addCount, newFailure, newReport, type Report, type Runner, readCounts, type Sighting } from "../report.ts";
+import {
+  addCount,
+  type Failure,
+  newFailure,
+  newReport,
+  type Report,
+  type Runner,
+  readCounts,
+  type Sighting,
+} from "../report.ts";
 import { OVERFLOW, PANIC, readRustFailure } from "../traces/rust.ts";
 
 const BINARY = /^ +(?:Running (?:unittests )?\S+ \(.*\)|Running \S*target\S*|Doc-tests \S+)$/;
@@ -102,6 +111,7 @@ function read(sighting: Sighting): Report | undefined {
   const start = reachBack(lines, at, floor, anyOf(/^$/, FINISHED, BINARY));
   const report = { ...newReport("cargo", start, at), hasSummary: true };
   report.showsOutput = /--(?:no-?capture|show-output)/.test(command);
+  const targets = new Map<Failure, string>();
   let index = at;
   do {
     const from = seek(lines, index, (text) => !BINARY.test(text) && !isBlank(text));
@@ -110,11 +120,20 @@ function read(sighting: Sighting): Report | undefined {
     index = isEnded ? seek(lines, result + 1, (text) => !CLOSING.test(text)) : result;
     const own = lines.slice(from, index);
     // A binary with `harness = false` prints what it likes, and only cargo's own error says that it failed.
+    const known = report.failures.length;
     if (isEnded || own.some((line) => RUNNING.test(line.text) || STATUS.test(line.text))) readBinary(own, report);
     else append(report.stray, own);
+    const target = own.map(({ text }) => /to rerun pass `(.+)`/.exec(text)?.[1]).findLast(Boolean);
+    for (const failure of report.failures.slice(known)) if (target) targets.set(failure, target);
     report.sawFailure ||= own.some((line) => /^error: (?:doc)?test failed|^test result: FAILED/.test(line.text));
   } while (BINARY.test(textAt(lines, index)) || RUNNING.test(textAt(lines, index)));
   report.end = index;
+  // A test's name holds no crate, so in a workspace or across test files it may be anyone's.
+  const owners = new Map<string, Failure[]>();
+  for (const failure of targets.keys()) listAt(owners, failure.name).push(failure);
+  for (const [failure, target] of targets) {
+    if ((owners.get(failure.name)?.length ?? 0) > 1) failure.name += ` (${target})`;
+  }
   report.hasSummary &&= report.counts.passed !== undefined;
   report.stoppedEarly ||= report.sawFailure && !command.includes("--no-fail-fast");
   return report.counts.passed === undefined && !RUNNING.test(textAt(lines, seek(lines, at, RUNNING)))

@@ -32,7 +32,9 @@ function readFailure(name: string, test: Test, scope: string): Failure {
   // testify repeats the place and the name that are shown anyway.
   const seen = new Set<string>();
   const isRepeat = (text: string) => LOGGED.test(` ${text}`) && (seen.has(text) || !seen.add(text));
-  const told = message.filter((text) => !isRepeat(text) && !/^\s*(?:Error Trace: \S+|Test: \S+)$/.test(text));
+  const told = message.filter(
+    (text) => !isRepeat(text) && !/^\s*(?:Error Trace: \S+|Test: \S+|Diff:|@@ [-+\d, ]+ @@)$/.test(text),
+  );
   const frames = file && isOne ? [{ file, line: Number(line) }] : [];
   const lines = [test.head, ...test.lines].sort((a, b) => a.number - b.number);
   return newFailure(name, lines, { frames, message: told, scope });
@@ -105,7 +107,7 @@ function readPackage(lines: readonly Line[], summary: Line | undefined, report: 
     const word = { PASS: "passed", SKIP: "skipped" }[test.outcome ?? ""];
     if (word && !parents.has(name)) addCount(report.counts, word, 1 + (test.head.repeats ?? 0));
     if (test.outcome !== "FAIL") {
-      if (!test.outcome && !parents.has(name)) append(report.stray, test.lines);
+      append(test.outcome || parents.has(name) ? report.printed : report.stray, test.lines);
       continue;
     }
     const failure = readFailure(name, test, scope);
@@ -140,6 +142,13 @@ function readPackage(lines: readonly Line[], summary: Line | undefined, report: 
   report.stoppedEarly ||= isUnbuilt || Boolean(isCutShort);
 }
 
+/** A package whose tests failed is not ok, so an `ok` straight after a failed test's lines is a test's own print. */
+function isPrintedByTest(lines: readonly Line[], at: number): boolean {
+  if (!textAt(lines, at).startsWith("ok")) return false;
+  const from = reachBack(lines, at, 0, /^ {4}/);
+  return /^--- FAIL: /.test(textAt(lines, from - 1));
+}
+
 function read({ lines: all, at, floor, command }: Sighting): Report {
   const start = reachBack(all, at, floor, BUILD_LINE);
   const isOwn = anyOf(PACKAGE, SWITCH, OUTCOME, GO_EVENT, /^(?:FAIL|PASS)$/);
@@ -154,16 +163,16 @@ function read({ lines: all, at, floor, command }: Sighting): Report {
       : start;
   report.start = opening;
   const lines = isJson ? unwrapEvents(all.slice(opening, report.end)) : all.slice(opening, report.end);
-  let from = 0;
+  let [from, packages] = [0, 0];
   for (const [index, line] of lines.entries()) {
-    if (!PACKAGE.test(line.text)) continue;
+    if (!PACKAGE.test(line.text) || isPrintedByTest(lines, index)) continue;
     readPackage(lines.slice(from, index), line, report);
     from = index + 1;
+    packages++;
   }
   // Names repeat from package to package, and a place gives only the file's own name.
-  const isAmbiguous = lines.filter((line) => PACKAGE.test(line.text)).length > 1;
   for (const failure of report.failures)
-    if (isAmbiguous && failure.kind === "test") failure.name += ` (${failure.scope})`;
+    if (packages > 1 && failure.kind === "test") failure.name += ` (${failure.scope})`;
   const rest = lines.slice(from);
   readPackage(rest, undefined, report);
   report.sawFailure ||= rest.some((line) => line.text === "FAIL");

@@ -79,7 +79,7 @@ function read({ lines, at, floor, isAlone }: Sighting): Report | undefined {
     return undefined;
   const countsEnd = seek(lines, counts, (text) => !text.startsWith("ℹ"));
   const hasList = list < lines.length && list <= countsEnd + 1;
-  const isListed = (text: string) => !/^\S/.test(text) || text.startsWith("✖ ") || PLACE.test(text);
+  const isListed = (text: string) => !/^\S/.test(text) || /^[✖⚠] /.test(text) || PLACE.test(text);
   const end = hasList ? seek(lines, list + 1, (text) => !isListed(text)) : countsEnd;
   // A file that crashes prints its error before the first result.
   const isCrashFirst = /^✖ \S+\.[cm]?[jt]s \(/.test(textAt(lines, at));

@@ -20,7 +20,8 @@ const SUMMARY =
   /^(?:=+ )?(?:no tests (?:ran|collected)|\d+ (?:passed|failed|errors?|skipped|deselected|x(?:passed|failed)|warnings?|subtests \w+)|[\d/]+ tests? collected)(?:, \d+ [a-z ]+| \(\d+ deselected\))* in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 const SECTION = /^=+ (.+?) =+$|^-+ ((?:coverage|benchmark|generated|snapshot report)\b.*?) -+$/;
 const FAILING_SECTION = /^=+ (?:FAILURES|ERRORS) =+$/;
-const TITLE = /^_+ (.*[^_ ].*) _+$/;
+/** pytest pads a title to the terminal's width, which it never takes to be under 40. */
+const TITLE = /^(?=.{39})_+ (.*[^_ ].*) _+$/;
 const INTERRUPTION = /^!+ (.+) !+$/;
 const PERCENT = / +\[ *\d+(?:%|\/\d+)\]$/;
 const DOTS = /^(?:\S+\.\w+ )?([.FEsxXRu,-]*) *(?:\[ *\d+(?:%|\/\d+)\])?$/;
@@ -245,6 +246,7 @@ function read(sighting: Sighting): Report | undefined {
   report.showsOutput = /\s(?:-[a-z]*s[a-z]*|--capture[= ](?:no|tee-sys)|--log-cli-level\S*|--setup-show)(?!\S)/.test(
     command.replace(/\s-r\w+/g, ""),
   );
+  report.showsOutput ||= /log_cli=(?:1|true)/i.test(command);
   const quoted = new Set([...nested].map((index) => lines[index]));
   const body = lines.slice(SESSION.test(first) ? at + 1 : start, summary ? end - 1 : end);
   readSections(body, (line) => !quoted.has(line), report, command);

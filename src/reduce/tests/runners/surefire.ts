@@ -30,13 +30,19 @@ const ADVICE =
 /** A frame names only a file, so its path is taken from its class's package and Maven's layout. */
 function readTrace(texts: readonly string[]): Trace {
   const trace: Trace = { frames: [], message: [] };
+  // `assertAll` lists each failure in its message, and again as a suppressed error.
+  const said = new Set(texts.map((text) => text.trim()));
+  const isRepeat = (text: string) =>
+    text.startsWith("\tSuppressed: ") && said.has(text.replace("Suppressed: ", "").trim());
   for (const text of texts) {
     const [, owner = "", file, line] = FRAME.exec(text) ?? [];
     const folder = `src/${/(?:Tests?|IT)\./.test(file ?? "") ? "test" : "main"}/${file?.endsWith(".kt") ? "kotlin" : "java"}`;
     const path = [folder, ...owner.split(".").slice(0, -1), file].join("/");
     if (file) trace.frames.unshift({ file: path, line: Number(line), isLibrary: LIBRARY.test(owner) });
-    else if (!/^\t(?:at |\.\.\. \d+ )/.test(text))
-      trace.message.push(text.replace(/^(?:Caused by: )?(?:[a-z\d]+\.)*/, ""));
+    else if (!/^\t+(?:at |\.\.\. \d+ )/.test(text) && !isRepeat(text))
+      trace.message.push(
+        text.replace(/^(?:Caused by: )?(?:[a-z\d]+\.)*/, "").replace(/^\torg\.opentest4j\.\w+: /, "  "),
+      );
   }
   return trace;
 }

@@ -2,7 +2,7 @@
 import type { Line } from "../../../text/lines.ts";
 import { anyOf, append, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
 import { chainOf, type Failure, newFailure, newReport, type Report, type Runner, type Sighting } from "../report.ts";
-import { readTraceback } from "../traces/python.ts";
+import { readDoctests, readTraceback } from "../traces/python.ts";
 
 const HEAD = /^(FAIL|ERROR|UNEXPECTED SUCCESS): (\S+) \(([^()\s]+)\)(.*)$/;
 const RAN = /^Ran (\d+) tests? in [\d.]+s$/;
@@ -25,10 +25,19 @@ function readFailure(block: readonly Line[]): Failure {
   // Python 3.11 began to add the method to its class.
   const name = (owner.endsWith(`.${method}`) ? owner : `${owner}.${method}`) + parameters;
   const texts = textsOf(told);
+  const [example, ...others] = readDoctests(texts);
+  const scope = name.replace(/\.\w+(?: .*)?$/, "");
+  if (example) {
+    const more = others.flatMap(({ frames: [frame], message }) => [
+      `and at line ${frame?.line}: ${frame?.source?.trim()}`,
+      ...message,
+    ]);
+    return newFailure(name, block, { ...example, message: [...example.message, ...more], output, scope });
+  }
   const echo = texts.findIndex((text) => ECHO.test(text));
   if (echo > 0 && !/\[\d+ chars\]|\.\.\./.test(texts[echo - 2] ?? "")) texts.splice(echo, 3);
   const trace = word === "UNEXPECTED SUCCESS" ? { message: ["unexpected success"] } : chainOf(readTraceback(texts));
-  return newFailure(name, block, { ...trace, output, scope: name.replace(/\.\w+(?: .*)?$/, "") });
+  return newFailure(name, block, { ...trace, output, scope });
 }
 
 function readSummary(report: Report, total: number, outcome: string): void {
@@ -54,6 +63,7 @@ function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefi
     body,
     (text, index) => HEAD.test(text) && (index === 0 || RULE.test(textAt(body, index - 1))),
   );
+  if (ran === lines.length && RAN.test(textAt(lines, at)) && !RULE.test(textAt(lines, at - 1))) return undefined;
   report.failures = blocks.map(readFailure);
   if (ran < lines.length) readSummary(report, Number(RAN.exec(textAt(lines, ran))?.[1]), textAt(lines, ran + 2));
   else report.sawFailure = progress.some((line) => / \.\.\. (?:FAIL|ERROR)$/.test(line.text));

@@ -7,7 +7,7 @@ import { COVERAGE_ROW } from "./jest.ts";
 
 const RUN = /^ (?:RUN|DEV) {2}v\d+\.\d+\.\d/;
 const SECTION = /^⎯+ (.+?) ⎯+$/;
-const FAIL = /^ FAIL {2}(?:\|[^|]+\| | \S+ {2})?(.+?)( \[ .+ \])?$/;
+const FAIL = /^ FAIL {2}(?:\|([^|]+)\| | (\S+) {2})?(.+?)( \[ .+ \])?$/;
 const FILES = /^ Test Files {2}\S/;
 const TESTS = /^ {6}Tests {2}(?:\d+ \w+.*\(\d+\)|no tests)$/;
 const LOGGED = /^[x·*-]*std(?:out|err) \| (.+)$/;
@@ -32,7 +32,10 @@ function readProgress(lines: readonly Line[], report: Report): Map<string, strin
     const logged = LOGGED.exec(line.text)?.[1];
     const isProgress = PROGRESS.test(line.text) || RUN.test(line.text);
     if (logged || isProgress) [speaker, isEcho] = [logged, /^\s+→ /.test(line.text)];
-    else if (speaker) listAt(output, speaker).push(line.text);
+    else if (speaker) {
+      listAt(output, speaker).push(line.text);
+      report.printed.push(line);
+    }
     // The verbose reporter prints each error here as well as at the end.
     const isFailing = !report.hasSummary && /^\s+[×→] /.test(line.text);
     report.sawFailure ||= isFailing;
@@ -47,12 +50,14 @@ function readFailures(lines: readonly Line[], isSuites: boolean, output: Map<str
   for (const block of blocks) {
     const heads = seek(block, 0, (text) => !FAIL.test(text));
     const trace = chainOf(readJavaScriptError(textsOf(block.slice(heads))));
-    for (const head of block.slice(0, heads)) {
-      const [, name = "", isFile] = FAIL.exec(head.text) ?? [];
+    // A test that is retried is listed once for each try.
+    for (const head of new Set(textsOf(block.slice(0, heads)))) {
+      const [, plain, coloured, name = "", isFile] = FAIL.exec(head) ?? [];
+      const project = plain ?? coloured;
+      const prefix = project ? `[${project}] ` : "";
       const kind = isSuites || isFile ? "suite" : "test";
-      report.failures.push(
-        newFailure(name, block, { ...trace, kind, scope: name.split(" > ")[0], output: output.get(name) ?? [] }),
-      );
+      const scope = prefix + name.split(" > ")[0];
+      report.failures.push(newFailure(prefix + name, block, { ...trace, kind, scope, output: output.get(name) ?? [] }));
     }
   }
 }

@@ -10,7 +10,7 @@ const CAUSE = /^\s*(?:Cause:$|Caused by: |\[cause\]: )/;
 const ADVICE = anyOf(
   /^\s*(?:\| *\^|Add a timeout value to this test|If this is a long-running test, pass|Snapshot name: |Difference:$)/,
   /^\s*(?:This error originated in|The latest test that might've|- (?:The error was thrown|If the error occurred))/,
-  /^\s*(?:⎯+(?:\[\d+\/\d+\]⎯)?$|Serialized Error: |› \d+ snapshots? )/,
+  /^\s*(?:⎯+(?:\[\d+\/\d+\]⎯)?$|Serialized Error: .*(?:operator|showDiff|diff|requireStack): |› \d+ snapshots? )/,
 );
 /** What Node prints of an assertion error after its stack. The message has said it. */
 const ECHOED_PROPERTY =

@@ -2,7 +2,7 @@
 import type { Line } from "../../../text/lines.ts";
 import { anyOf, dedent, isBlank, splitAt, textsOf } from "../../scan.ts";
 import { chainOf, type Failure, type Trace } from "../report.ts";
-import { CHAIN_LINK, dropEchoedDiff, readPythonFrame, readTraceback } from "./python.ts";
+import { CHAIN_LINK, dropEchoedDiff, joinDoctestValues, readPythonFrame, readTraceback } from "./python.ts";
 
 export const CAPTURED = /^-+ Captured .+ -+$/;
 
@@ -50,10 +50,11 @@ function readEntries(texts: readonly string[]): Trace {
     // With --tb=line, only a message's first line has the E.
     else if (errors.length > 0 && frames.length === 0 && text.startsWith("    ")) errors.push(text.slice(1));
     else if (!/^\d{3,} /.test(text)) plain.push(text);
+    else marked = /^\d+ +>>> (.*)/.exec(text)?.[1] ?? marked;
     if (file) marked = undefined;
     isSourceNext = tail?.startsWith("in ") === true;
   }
-  return liftSyntaxError({ frames, message: tidyAssertion(errors.length > 0 ? errors : plain) });
+  return liftSyntaxError({ frames, message: tidyAssertion(errors.length > 0 ? errors : joinDoctestValues(plain)) });
 }
 
 /** `showsLocals` keeps the variables of the deepest frame, which the command asked for. */

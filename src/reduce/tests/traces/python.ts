@@ -1,6 +1,6 @@
 /** Reads the tracebacks that Python itself prints. */
 
-import { isBlank } from "../../scan.ts";
+import { dedent, isBlank } from "../../scan.ts";
 import type { Frame, Trace } from "../report.ts";
 
 export const CHAIN_LINK = /^(?:The above exception was the direct cause|During handling of the above exception)/;
@@ -22,6 +22,38 @@ export function dropEchoedDiff(message: readonly string[]): string[] {
   const changes = rest.filter((text) => /^\s*[-+] /.test(text));
   const isEcho = changes.length === 2 && changes.every((text) => first.includes(text.trimStart().slice(2)));
   return [first, ...(isEcho ? rest.filter((text) => !changes.includes(text)) : rest)];
+}
+
+/** `Expected:` and `Got:` say nothing without the values under them, so each takes its value onto its line. */
+export function joinDoctestValues(texts: readonly string[]): string[] {
+  const joined: string[] = [];
+  let isValue = false;
+  for (const text of texts) {
+    const isUnder: boolean = isValue && text.startsWith("    ");
+    if (isUnder && joined.at(-1)?.endsWith(":")) joined[joined.length - 1] += ` ${text.trim()}`;
+    else joined.push(text);
+    isValue = isUnder || /^(?:Expected|Got):$/.test(text);
+  }
+  return joined;
+}
+
+/** A trace for each failed example in a report of the doctest module. */
+export function readDoctests(texts: readonly string[]): Trace[] {
+  const heads = texts.flatMap((_, index) => (texts[index + 1] === "Failed example:" ? [index] : []));
+  return heads.map((head, index) => {
+    const example = texts.slice(head + 2, heads[index + 1]);
+    const outcome = example.slice(
+      Math.max(
+        0,
+        example.findIndex((text) => /^\S/.test(text)),
+      ),
+    );
+    const place = readPythonFrame(texts[head] ?? "");
+    const frames = place ? [{ ...place, source: example[0] }] : [];
+    if (outcome[0] !== "Exception raised:") return { frames, message: joinDoctestValues(outcome) };
+    const [raised] = readTraceback(dedent(outcome.slice(1)));
+    return { frames: [...frames, ...(raised?.frames ?? [])], message: raised?.message ?? outcome };
+  });
 }
 
 /** The error that was raised last comes first, then its causes, then the members of an exception group. */

@@ -8,6 +8,16 @@ const NO_PANIC = /^note: (test did not panic as expected)(?: at (.+?):(\d+):\d+)
 const ADVICE = /^note: (?:run with `RUST_BACKTRACE|Some details are omitted)|^Test executable failed|^std(?:out|err):$/;
 const BACKTRACE_LINE = /^[Ss]tack backtrace:$|^ +\d+: +\S|^ {5,}at (.+?):(\d+)(?::\d+)?$/;
 
+/** In a workspace, a backtrace's `./` is the crate's folder, while the panic's own place starts at the root. */
+function placeInWorkspace(frames: readonly Frame[]): void {
+  const panic = frames.at(-1);
+  const own = frames.filter(({ file }) => file.startsWith("./"));
+  const twin = own.find(({ file, line }) => line === panic?.line && panic?.file.endsWith(file.slice(1)));
+  if (!panic || !twin) return;
+  const crate = panic.file.slice(0, 1 - twin.file.length);
+  for (const frame of own) frame.file = crate + frame.file.slice(1);
+}
+
 export function readRustFailure(texts: readonly string[]): Pick<Failure, "frames" | "message" | "causes" | "output"> {
   const output: string[] = [];
   const panics: { frames: Frame[]; message: string[] }[] = [];
@@ -35,6 +45,7 @@ export function readRustFailure(texts: readonly string[]): Pick<Failure, "frames
       output.push(text);
     }
   }
+  for (const { frames } of panics) placeInWorkspace(frames);
   // A panic in another thread comes first, and is the cause of the test's own.
   const [own = { frames: [], message: output.splice(-10) }, ...causes] = panics.reverse();
   return { ...own, causes, output };
