@@ -1,6 +1,5 @@
 // code_search through the real server: ranking quality, reply size, indexing speed and memory, and warm queries.
 // `--corpus DIR` adds the public queries in DIR/code-queries.json. THRESH_BENCH_PARTS=speed,words,meaning picks parts.
-import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -151,6 +150,12 @@ function usageOf(pid) {
   return { "processor s": ((user + system) / 100).toFixed(1), "peak MB": Math.round(peakKb / 1024) };
 }
 
+/** Timed by a shell, because starting any program from this large process would add to ripgrep's time. */
+function timeRipgrep(cwd) {
+  const script = 'TIMEFORMAT=%R; { time "$0" -n timeout . >"$1"; } 2>&1; true';
+  return 1000 * Number(run("bash", ["-c", script, rgPath, path.join(SCRATCH, "matches")], { cwd }));
+}
+
 async function measureSpeed(count) {
   const { root, first, bytes } = treeOf(count);
   const { client, call, pid } = await serve(root);
@@ -172,9 +177,10 @@ async function measureSpeed(count) {
 
   let turn = 0;
   const search = () => call("code_search", { query: QUERIES[turn++ % QUERIES.length] });
-  const ripgrep = () => execFileSync(rgPath, ["-n", "timeout", "."], { cwd: root, maxBuffer: 2 ** 28 });
   await timeSideBySide({ search }, 10);
-  const warm = await timeSideBySide({ search, ripgrep }, 31);
+  const rounds = [];
+  for (let round = 0; round < 31; round++)
+    rounds.push({ ...(await timeSideBySide({ search }, 1)), ripgrep: timeRipgrep(root) });
   await client.close();
   const cold = await timeSideBySide(
     { cli: () => run(process.execPath, [CLI, "search", QUERIES[0], "--root", root]) },
@@ -187,8 +193,8 @@ async function measureSpeed(count) {
     ...usage,
     "stored MB": (storedBytesOf(root) / 2 ** 20).toFixed(1),
     "other call ms, median and most": `${median(waits).toFixed(0)}, ${Math.max(...waits).toFixed(0)}`,
-    "warm query ms": warm.search.toFixed(1),
-    "ripgrep ms": warm.ripgrep.toFixed(1),
+    "warm query ms": median(rounds.map((each) => each.search)).toFixed(1),
+    "ripgrep ms": median(rounds.map((each) => each.ripgrep)).toFixed(0),
     "`thresh search` ms": cold.cli.toFixed(0),
   };
 }
