@@ -38,29 +38,33 @@ function largeProject(count = 300) {
 }
 
 describe("a running server", () => {
-  test("sees each edit, new file, rename and deletion at the next search", async () => {
-    const folder = makeFolder({ "src/a.py": pythonFunction("alpha") });
-    mkdirSync(path.join(folder, "empty", "deep"), { recursive: true });
-    const { search } = await searchServer(folder);
-    const afterChange = async (change, query) => {
-      // Stamps are trusted only once they are a little old, which is the case worth testing.
-      await sleep(50);
-      await search(query);
-      change();
-      return placesIn(await search(query));
-    };
-    const write = (name, text) => () => writeFiles(folder, { [name]: text });
-    expect(await afterChange(write("src/a.py", `\n\n${pythonFunction("alpha")}`), "alpha")).toEqual(["src/a.py:3-4"]);
-    expect(await afterChange(write("empty/deep/b.py", pythonFunction("beta")), "beta")).toEqual([
-      "empty/deep/b.py:1-2",
-    ]);
-    expect(await afterChange(() => renameSync(path.join(folder, "src"), path.join(folder, "lib")), "alpha")).toEqual([
-      "lib/a.py:3-4",
-    ]);
-    expect(await afterChange(write(".gitignore", "lib\n"), "alpha")).toEqual([]);
-    expect(await afterChange(write(".gitignore", "bin\n"), "alpha")).toEqual(["lib/a.py:3-4"]);
-    expect(await afterChange(() => rmSync(path.join(folder, "lib", "a.py")), "alpha")).toEqual([]);
-  });
+  test.for([1, 3])(
+    "sees each edit, new file, rename and deletion at once, after %i searches",
+    async (searchesBefore) => {
+      const folder = makeFolder({ "src/a.py": pythonFunction("alpha") });
+      mkdirSync(path.join(folder, "empty", "deep"), { recursive: true });
+      const { search } = await searchServer(folder);
+      const afterChange = async (change, query) => {
+        // Stamps are trusted only once they are a little old, which is the case worth testing.
+        await sleep(50);
+        // By the third search of a quiet project, a watch has taken over from them on Linux.
+        for (let turn = 0; turn < searchesBefore; turn++) await search(query);
+        change();
+        return placesIn(await search(query));
+      };
+      const write = (name, text) => () => writeFiles(folder, { [name]: text });
+      expect(await afterChange(write("src/a.py", `\n\n${pythonFunction("alpha")}`), "alpha")).toEqual(["src/a.py:3-4"]);
+      expect(await afterChange(write("empty/deep/b.py", pythonFunction("beta")), "beta")).toEqual([
+        "empty/deep/b.py:1-2",
+      ]);
+      expect(await afterChange(() => renameSync(path.join(folder, "src"), path.join(folder, "lib")), "alpha")).toEqual([
+        "lib/a.py:3-4",
+      ]);
+      expect(await afterChange(write(".gitignore", "lib\n"), "alpha")).toEqual([]);
+      expect(await afterChange(write(".gitignore", "bin\n"), "alpha")).toEqual(["lib/a.py:3-4"]);
+      expect(await afterChange(() => rmSync(path.join(folder, "lib", "a.py")), "alpha")).toEqual([]);
+    },
+  );
 
   test("sees an edit that keeps the size and the modification time", async () => {
     const folder = makeFolder();
@@ -69,6 +73,16 @@ describe("a running server", () => {
       writeFiles(folder, { "a.py": pythonFunction(name) });
       utimesSync(path.join(folder, "a.py"), 1e9, 1e9);
       expect(await search(name)).toContain(`a.py:1-2 def ${name}()`);
+    }
+  });
+
+  test("finds what was written an instant before, every time", async () => {
+    const folder = makeFolder({ "src/deep/a.py": "" });
+    const { search } = await searchServer(folder);
+    for (let turn = 0; turn < 40; turn++) {
+      await search("anything");
+      writeFiles(folder, { "src/deep/a.py": pythonFunction(`job${turn}x`) });
+      expect(await search(`job${turn}x`)).toContain(`def job${turn}x()`);
     }
   });
 

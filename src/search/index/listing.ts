@@ -10,13 +10,16 @@ import { isUnchanged, type Stamp, settledStampOf } from "./stamp.ts";
 import { indexFolderOf } from "./store.ts";
 import { inTurns } from "./turns.ts";
 
+type Witness = [file: string, stamp: Stamp | undefined];
+
 export interface Listing {
   names: Set<string>;
   madeMs: number;
   /** The workspace's roots and deny patterns. */
   rules: string;
-  /** Folders, whose stamps change when a file is added, removed or renamed in them, and ignore files. */
-  witnesses: [file: string, stamp: Stamp | undefined][];
+  /** A folder's stamp changes when a file is added, removed or renamed in it. The root is first. */
+  folders: Witness[];
+  ignoreFiles: Witness[];
 }
 
 const MAX_FILES = 100_000;
@@ -41,7 +44,7 @@ function ignoreFilesAbove(folder: string): string[] {
 /** A folder without listed files is empty or ignored. It is watched, and so is what is under it until files appear. */
 const MAX_UNLISTED_CHILDREN = 8;
 
-async function findWitnesses(root: string, files: readonly string[]): Promise<Set<string>> {
+async function findWitnesses(root: string, files: readonly string[], madeMs: number) {
   const listed = new Set([root]);
   for (const file of files) {
     for (let folder = path.dirname(file); !listed.has(folder); folder = path.dirname(folder)) listed.add(folder);
@@ -57,7 +60,12 @@ async function findWitnesses(root: string, files: readonly string[]): Promise<Se
       if (isOpen && child.isDirectory() && child.name !== ".git") folders.add(path.join(folder, child.name));
     }
   });
-  return new Set([...folders, ...ignoreFiles]);
+  const stampAll = async (paths: Iterable<string>) => {
+    const witnesses: Witness[] = [];
+    await inTurns(paths, (file) => witnesses.push([file, settledStampOf(file, madeMs)]));
+    return witnesses;
+  };
+  return { folders: await stampAll(folders), ignoreFiles: await stampAll(new Set(ignoreFiles)) };
 }
 
 export async function makeListing(workspace: Workspace, root: string): Promise<Listing> {
@@ -77,11 +85,16 @@ export async function makeListing(workspace: Workspace, root: string): Promise<L
         "List folders to leave out in an .ignore file, or start Thresh with --root on a part.",
     );
   }
-  const witnesses: Listing["witnesses"] = [];
-  await inTurns(await findWitnesses(root, files), (file) => witnesses.push([file, settledStampOf(file, madeMs)]));
-  return { names, madeMs, rules: rulesOf(workspace), witnesses };
+  return { names, madeMs, rules: rulesOf(workspace), ...(await findWitnesses(root, files, madeMs)) };
 }
 
-export function isCurrent({ rules, witnesses }: Listing, workspace: Workspace): boolean {
-  return rules === rulesOf(workspace) && witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
+const areUnchanged = (witnesses: readonly Witness[]) => witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
+
+/** What a watch on the folders cannot tell: the rules, ignore files above the root, and a root that was swapped. */
+export function hasSameRules({ rules, folders, ignoreFiles }: Listing, workspace: Workspace): boolean {
+  return rules === rulesOf(workspace) && areUnchanged(ignoreFiles) && areUnchanged(folders.slice(0, 1));
+}
+
+export function hasSameFiles({ folders }: Listing): boolean {
+  return areUnchanged(folders);
 }

@@ -12,10 +12,11 @@ import type { Workspace } from "../../system/workspace.ts";
 import { buildEntry, type EntryJob, type EntryResult } from "./build-entry.ts";
 import type { Entry } from "./entry.ts";
 import { FileSet } from "./file-set.ts";
-import { isCurrent, type Listing, makeListing } from "./listing.ts";
+import { hasSameFiles, hasSameRules, type Listing, makeListing } from "./listing.ts";
 import { isUnchanged, stampOf } from "./stamp.ts";
 import { SHARD_COUNT, Shards, shardOf, shardsInTurn } from "./store.ts";
 import { inTurns } from "./turns.ts";
+import { Watch } from "./watch.ts";
 
 /** Each worker holds its own grammars, about 120 MB. */
 const MAX_WORKERS = 3;
@@ -23,7 +24,7 @@ const MAX_WORKERS = 3;
 const INLINE_BYTES = 150_000;
 const BYTES_PER_WORKER = 400_000;
 const BATCH_FILES = 16;
-/** A listing's witnesses miss a few changes, such as an edit of the user's global ignore file. */
+/** Stamps of folders and watches miss a few changes, such as an edit of the user's global ignore file. */
 const RELIST_MS = 60_000;
 
 export class WordIndex {
@@ -35,6 +36,7 @@ export class WordIndex {
   readonly #waiting = Array.from({ length: SHARD_COUNT }, () => new Map<string, Entry | undefined>());
   readonly #unsaved = new Set<number>();
   #listing?: Listing;
+  #watch?: Watch;
   #checking: Promise<unknown> = Promise.resolve();
   #isStopped = false;
 
@@ -80,6 +82,7 @@ export class WordIndex {
   /** Saves what has been read so far, and ends the workers. */
   async stop(): Promise<void> {
     this.#isStopped = true;
+    this.#unwatch();
     await this.work?.catch(() => {});
   }
 
@@ -91,7 +94,15 @@ export class WordIndex {
 
   async #check(workspace: Workspace): Promise<void> {
     const listing = this.#listing;
-    if (!listing || !isCurrent(listing, workspace)) await this.#relist(workspace);
+    const isRuledAlike = listing !== undefined && hasSameRules(listing, workspace);
+    if (isRuledAlike) {
+      this.#watch ??= new Watch(
+        this.files.root,
+        listing.folders.map(([folder]) => folder),
+      );
+      if (!(await this.#watch.mayHaveChanged())) return;
+    }
+    if (!isRuledAlike || !hasSameFiles(listing)) await this.#relist(workspace);
     const changed: string[] = [];
     await inTurns(
       this.files.byName.values(),
@@ -102,6 +113,7 @@ export class WordIndex {
   }
 
   async #relist(workspace: Workspace): Promise<void> {
+    this.#unwatch();
     const before = this.#listing?.names;
     this.#listing = await makeListing(workspace, this.files.root);
     const { names } = this.#listing;
@@ -112,6 +124,11 @@ export class WordIndex {
       this.#unsaved.add(shardOf(name));
     }
     for (const name of names) if (!before?.has(name)) this.#waitingFor(name).set(name, undefined);
+  }
+
+  #unwatch(): void {
+    this.#watch?.close();
+    this.#watch = undefined;
   }
 
   #waitingFor(name: string): Map<string, Entry | undefined> {
