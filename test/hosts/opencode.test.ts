@@ -140,6 +140,27 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
     expect(readFileSync(path.join(project, "opencode.jsonc"), "utf8")).toBe(config);
   });
 
+  test("a subagent gets a file whole that its parent has read, and a timeout is reduced", async () => {
+    const { user } = open();
+    user.thresh("init", "opencode");
+    const task = { description: "Look", prompt: "Look" };
+    const delegate =
+      name === "opencode1"
+        ? { tool: "task", args: { ...task, subagent_type: "general" } }
+        : { tool: "subagent", args: { ...task, agent: "general" } };
+    const slow = host.shell('for i in $(seq 1 300); do echo "10:00:00 INFO job $i done"; done; sleep 60');
+    const read = host.read("helpers.py");
+    const requests = await user.run(host, [
+      read,
+      delegate,
+      read,
+      {},
+      { ...slow, args: { ...slow.args, timeout: 3000 } },
+    ]);
+    expect(resultsIn(requests[3])).toEqual([expect.stringContaining("def divide")]);
+    expect(resultsIn(requests.at(-1)).at(-1)).toMatch(/^timeout, recall \w+\n.*298 similar.*larger timeout/s);
+  });
+
   test("the README's entry works, and its command tools ask", async () => {
     const { project, user } = open({ "opencode.jsonc": readmeBlocks("jsonc")[0] });
     const slice = host.mcp("symbol_slice", { symbol: "divide" });

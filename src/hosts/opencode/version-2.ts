@@ -50,23 +50,27 @@ export interface PluginContext {
 
 const SAVED = /\n\[showing [^\n]*full output saved to ([^\n]+)\]$/;
 
+const TIMED_OUT = /\n*Command exceeded timeout of [^\n]*$/;
+
 const joinText = (blocks: readonly Block[]) => blocks.map((block) => block.text ?? "").join("\n");
 
 async function afterShell(guard: Guard, execution: Execution): Promise<void> {
   const { sessionID, input, result } = execution;
   const [first, ...others] = result.content;
   const code = result.metadata?.exit;
-  if (typeof code !== "number" || first?.text === undefined) return;
+  const trailer = typeof code === "number" ? "" : TIMED_OUT.exec(first?.text?.slice(-500) ?? "")?.[0];
+  if (trailer === undefined || first?.text === undefined) return;
+  const output = first.text.slice(0, first.text.length - trailer.length);
   const text = await guard.shell(sessionID, {
     command: input.command ?? "",
     cwd: path.resolve(guard.folder, input.workdir ?? "."),
-    ending: { kind: "exit", code },
-    output: first.text,
-    savedFile: result.metadata?.truncated ? (SAVED.exec(first.text.slice(-5000))?.[1] ?? "") : undefined,
+    ending: typeof code === "number" ? { kind: "exit", code } : { kind: "timeout" },
+    output,
+    savedFile: result.metadata?.truncated ? (SAVED.exec(output.slice(-5000))?.[1] ?? "") : undefined,
     hostText: joinText(result.content),
   });
   const rest = others.filter((block) => !/^Exited with code \d+$/.test(block.text ?? ""));
-  if (text !== undefined) execution.result = { ...result, content: [{ type: "text", text }, ...rest] };
+  if (text !== undefined) execution.result = { ...result, content: [{ type: "text", text: text + trailer }, ...rest] };
 }
 
 async function afterRead(guard: Guard, execution: Execution): Promise<void> {

@@ -92,8 +92,8 @@ export function makeUser(scratch, project) {
           log += chunk;
         });
       try {
-        const [code] = await once(child, "exit", { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(() => [
-          "a timeout",
+        const [code] = await once(child, "exit", { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch((error) => [
+          error.message,
         ]);
         if (code === 0 && model.requests.length > turns.length) return model.requests;
         throw new Error(`The host ended with ${code} after ${model.requests.length} requests:\n${log.slice(-4000)}`);
