@@ -8,7 +8,8 @@ import { anyOf, isBlank } from "./scan.ts";
 
 const JSON_OPENING = /^\s*(?:[{[]\s*$|\{\s*["}]|\[\s*(?:[{["\]]|-?\d[\d.]*\s*(?:,|\]\s*$)))/;
 const JSON_LOG = /"(?:level|severity|lvl|levelname)" ?:/;
-const DOCUMENT_OPENING = /^(?:diff --git |--- \S.*\n\+\+\+ |<\?xml|<!doctype|<html|#!\/|HTTP\/[\d.]+ \d{3}|usage: )/i;
+const DOCUMENT_OPENING =
+  /^(?:diff --git |--- \S.*\n\+\+\+ |<\?xml|<!doctype|<html|#!\/|HTTP\/[\d.]+ \d{3}|usage: |r?"""|\/\*[*!\s])/i;
 const SEARCH_HIT = /^[^\s:]+\.\w+[:-]\d+[:-](?!\d*:? ?(?:error|warning|note|fatal|[A-Z]+\d+)\b|\d+: )/;
 const SOURCE = anyOf(
   /^\s*(?:def|class|import|from|return|function|const|let|var|export|if|for|fn|pub|func|use|package|#include)\b.*[\w:;{(),'"]$/,
@@ -28,6 +29,13 @@ function isTable(texts: readonly string[]): boolean {
     const fewest = index === 0 || (index === 1 && !texts.some((text) => text.includes(", "))) ? 1 : 2;
     return [...rows].some(([cuts, count]) => cuts >= fewest && count >= Math.max(3, texts.length * 0.8));
   });
+}
+
+/** Markdown with code in it. What it quotes of test runs and compilers is no output of this command. */
+export function looksLikeMarkdown(lines: readonly Line[]): boolean {
+  const count = (pattern: RegExp) => lines.slice(0, BODY_LIMIT.lines).filter(({ text }) => pattern.test(text)).length;
+  const opensAsOne = lines.slice(0, 10).some(({ text }) => /^#{1,2} \S|^<(?:h1|p|div)\b/.test(text));
+  return opensAsOne && count(/^#{1,4} \S/) >= 2 && count(/^```/) >= 2;
 }
 
 /** Whether lines from an unknown program are JSON, a table, a patch, search hits or source code. */

@@ -4,7 +4,7 @@ import { type Line, streamLines } from "../text/lines.ts";
 import { BODY_LIMIT, type Reduction } from "../text/reduction.ts";
 import { kindOfCommand } from "./command-kind.ts";
 import type { OutputContext } from "./context.ts";
-import { cutData, holdEnds, keepAll, looksLikeData, looksLikeResults } from "./data.ts";
+import { cutData, holdEnds, keepAll, looksLikeData, looksLikeMarkdown, looksLikeResults } from "./data.ts";
 import { foldGeneratedFiles } from "./diff/fold-generated.ts";
 import { gateBesideData, gateLines } from "./noise/gate.ts";
 import { sieveLines } from "./noise/sieve.ts";
@@ -46,6 +46,8 @@ export function reduceOutput(read: ReadOutput, context: OutputContext): ReducedO
   if ((kind === "data" || kind === "filtered") && !context.expectsTests) return { reduction: asData() };
 
   const lines = sieveLines(renderTerminal(streamLines(read())));
+  const isDocument = kind === "unknown" && context.exitCode === 0 && !context.expectsTests && looksLikeMarkdown(lines);
+  if (isDocument) return { reduction: asData() };
   const tests = reduceTests(lines, context, kind === "mixed");
   if (kind === "filtered") return { run: tests?.run, reduction: asData() };
   if (tests) return tests;

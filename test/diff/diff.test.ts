@@ -101,7 +101,7 @@ test("a merge conflict and a repository with no commit never read as no changes"
   rmSync(path.join(folder, "b.txt"));
   commit(folder, { "a.txt": "ours\n" });
   expect(() => git(folder, "merge", "topic")).toThrow();
-  expect(await diff()).toMatch(/a\.txt \(conflict.*<<<<<<<.*ours.*theirs.*b\.txt \(conflict/s);
+  expect(await diff()).toMatch(/a\.txt \(conflict.*<<<<<<<.*ours.*theirs.*b\.txt \(conflict, deleted by us/s);
   expect(await diff({ staged: true })).toContain("a.txt (conflict");
 
   const fresh = await open();
@@ -110,6 +110,12 @@ test("a merge conflict and a repository with no commit never read as no changes"
   writeFiles(fresh.folder, { "loose.txt": "second\n" });
   expect(await fresh.diff()).toMatch(/^2 files changed.*\+first.*\+second/s);
   expect(await fresh.diff({ staged: true })).toContain("+first");
+});
+
+test("a change of line endings is named, since the lines look the same", async () => {
+  const { folder, diff } = await open({ "a.txt": "x\r\ny\r\n", "b.txt": "x\r\ny\r\n" });
+  writeFiles(folder, { "a.txt": "x\ny\n", "b.txt": "x\r\nz\r\n" });
+  expect(await diff()).toMatch(/a\.txt \(CRLF → LF, \+2 -2\).*b\.txt \(\+1 -1\)/s);
 });
 
 test("secret files are listed without their contents, in the stored copy too", async () => {

@@ -100,6 +100,39 @@ test("an error in the middle of 30 MB survives, and the count is right", async (
   expect(text).toContain("499998 similar");
 });
 
+test("Markdown that quotes a test run is data", async () => {
+  const lines = [
+    "# Usage",
+    "",
+    "## A failure",
+    "",
+    "```",
+    "FAIL src/a.test.js",
+    "Tests:       1 failed, 1 total",
+    "```",
+  ];
+  expect(await reply(lines, "./show-readme")).toBe(`exit 0\n${lines.join("\n")}\n`);
+});
+
+test("GoogleTest's passes fold, while a failure's values and a test that never ended stay", async () => {
+  const passes = rows(400, (id) => [
+    `[ RUN      ] S.${prose(id).replaceAll(" ", "_")}`,
+    `[       OK ] S.t${id} (0 ms)`,
+  ]).flat();
+  const failure = [
+    "[ RUN      ] S.Adds",
+    "a_test.cc:41: Failure",
+    "Expected equality of these values:",
+    "  add(1, 2)",
+    "    Which is: 4",
+    "  3",
+  ];
+  const text = await reply([...passes, ...failure, ...passes, "[ RUN      ] S.Crashes"], "./unit", 139);
+  expect(text).toContain(failure.join("\n"));
+  expect(text).toMatch(/\[… passing tests.*\n\[ RUN +\] S\.Crashes$/);
+  expect(text.length).toBeLessThan(400);
+});
+
 test("a small log with nothing to cut is left as it is", async () => {
   const lines = ["Migrating", "", "", "  users ... ok  ", "warning: slow query", "error: none of it applied"];
   expect(await reply(lines, "./migrate")).toBe(`exit 0\n${lines.join("\n")}\n`);

@@ -17,6 +17,10 @@ const CASES = {
       "# ===== 5% rule",
     ],
   ],
+  django: [
+    ["Creating test database for alias 'default'...", "System check identified no issues (0 silenced)."],
+    ["System check identified 2 issues (0 silenced).", "Got an error creating the test database: denied"],
+  ],
   npm: [
     ["npm notice New major version of npm available!", "npm error"],
     ["npm error code E404", "added 3 packages in 1s", "2 high severity vulnerabilities"],

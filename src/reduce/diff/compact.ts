@@ -28,8 +28,20 @@ export function formatCounts({ added, removed }: { added: number; removed: numbe
   return [added && `+${added}`, removed && `-${removed}`].filter(Boolean).join(" ");
 }
 
+/** A change of line endings cannot be seen in the lines themselves. */
+function describeEndings({ hunks }: FileChange): string | undefined {
+  const texts = hunks.flatMap((hunk) => hunk.texts);
+  const [before, after] = ["-", "+"].map((sign) => {
+    const side = texts.filter((text, index) => text.startsWith(sign) && !texts[index + 1]?.startsWith("\\"));
+    const endings = new Set(side.map((text) => (text.endsWith("\r") ? "CRLF" : "LF")));
+    return endings.size === 1 ? [...endings][0] : undefined;
+  });
+  return before && after && before !== after ? `${before} → ${after}` : undefined;
+}
+
 function titleOf(file: FileChange): string {
-  const facts = [file.oldPath && `renamed from ${showPath(file.oldPath)}`, ...new Set(file.notes), formatCounts(file)];
+  const renamed = file.oldPath && `renamed from ${showPath(file.oldPath)}`;
+  const facts = [renamed, ...new Set(file.notes), describeEndings(file), formatCounts(file)];
   return `${showPath(file.path)} (${facts.filter(Boolean).join(", ") || "changed"})`;
 }
 

@@ -48,12 +48,20 @@ function endOfError(lines: readonly Line[], at: number): number {
   });
 }
 
+const STARTED = /^\[ RUN {6}\] |^ +Start +\d+: /;
+const PASSED = /^\[ {7}OK \] \S|^ *\d+\/\d+ Test +#\d+: \S+ \.* +Passed +[\d.]+ sec$/;
+
+/** In GoogleTest and CTest. A test's opening line stays unless its pass follows at once, since it may have crashed. */
+function isPassingTest(lines: readonly Line[], at: number): boolean {
+  return PASSED.test(textAt(lines, STARTED.test(textAt(lines, at)) ? at + 1 : at).slice(0, 500));
+}
+
 export function readEntries(lines: readonly Line[]): Entry[] {
   const entries: Entry[] = [];
   const diagnostics = new DiagnosticReader(lines);
   for (let at = 0, end = 1; at < lines.length; at = end) {
     const text = textAt(lines, at);
-    const noise = noiseRuleFor(text)?.name;
+    const noise = isPassingTest(lines, at) ? "passing tests" : noiseRuleFor(text)?.name;
     const found = noise || isBlank(text) ? undefined : diagnostics.readAt(at);
     let role: Entry["role"] = "plain";
     end = at + 1;

@@ -92,6 +92,11 @@ export const NOISE_RULES: readonly NoiseRule[] = [
     "docker",
     /^[\da-f]{12}: (?:Pulling fs layer|Waiting|Verifying Checksum|(?:Download|Pull) complete|Already exists)$/,
   ),
+  rule(
+    "django",
+    /^(?:Creating|Destroying|Using existing|Preserving) test database for alias '|^Found \d+ test\(s\)\.$/,
+    /^System check identified no issues \(\d+ silenced\)\.$/,
+  ),
   rule("make", /^g?make(?:\[\d+\])?: (?:Entering|Leaving) directory /),
 ];
 

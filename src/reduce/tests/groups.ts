@@ -2,7 +2,7 @@
 import { keep, type Span } from "../../text/reduction.ts";
 import { append, isBlank, listAt } from "../scan.ts";
 import { isTestFile, placeOf, projectFrames } from "./frames.ts";
-import { clip, selectMessage, tidyMessage } from "./message.ts";
+import { clip, clipBeside, selectMessage, tidyMessage } from "./message.ts";
 import type { Failure, Frame, Trace } from "./report.ts";
 
 /** Failures with the same message from the same line. Their frames are the project's own and their messages tidy. */
@@ -62,7 +62,8 @@ function selectCauses({ causes }: Failure, maxCauses: number): Trace[] {
 }
 
 function messageLines({ message }: Trace, maxLines: number, { lineCharacters }: Detail): string[] {
-  return selectMessage(message, maxLines).map((text) => clip(text, lineCharacters));
+  const texts = selectMessage(message, maxLines);
+  return texts.map((text, index) => clipBeside(text, [texts[index - 1], texts[index + 1]], lineCharacters));
 }
 
 function causeLines(failure: Failure, detail: Detail): string[] {

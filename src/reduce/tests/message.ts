@@ -7,6 +7,10 @@ const CHANGED = /^\s*[-+](?![-+]{2})/;
 const DIFF_LEGEND =
   /^\s*(?:[-+] (?:expected|received|actual|snapshot)\b[-+\s\d]*(?:expected|actual)?|Full diff:|@@ .* @@)$/i;
 const VALUE = /^\s*(?:expected|received|actual|left|right|got|want|but|error)\b|!=|Error\b|Exception\b/i;
+const LABEL = /^\s*(?:E +)?(?:[-+]|[A-Za-z ]+:)?\s*/;
+const MIN_SHARED_CHARACTERS = 30;
+/** In a long list of objects, such a field tells which one differs. */
+const IDENTITY = /^\s+["']?(?:id|key|name)["']?: /i;
 
 /** A gap shorter than this costs as much to mark as to show. */
 const MIN_GAP_LINES = 3;
@@ -20,6 +24,25 @@ export function clip(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
   const head = text.slice(0, Math.ceil(maxCharacters * 0.65)).replace(/[\ud800-\udbff]$/, "");
   return `${head} … ${text.slice(-Math.floor(maxCharacters * 0.35)).replace(/^[\udc00-\udfff]/, "")}`;
+}
+
+/** Where `text` first differs from `other` past their labels, unless they are unlike from the start. */
+function firstDifference(text: string, other: string): number | undefined {
+  const [from = 0, otherFrom = 0] = [text, other].map((each) => LABEL.exec(each.slice(0, 60))?.[0].length);
+  let same = 0;
+  while (from + same < text.length && text[from + same] === other[otherFrom + same]) same++;
+  return same >= MIN_SHARED_CHARACTERS ? from + same : undefined;
+}
+
+/** Clips one of several lines. Of two long values that lie side by side, the part where they differ stays. */
+export function clipBeside(text: string, neighbours: readonly (string | undefined)[], maxCharacters: number): string {
+  if (text.length <= maxCharacters) return text;
+  const differences = neighbours.map((other) => (other && other !== text ? firstDifference(text, other) : undefined));
+  const at = Math.max(...differences.map((each) => each ?? 0));
+  if (at < maxCharacters / 2) return clip(text, maxCharacters);
+  const head = text.slice(0, Math.floor(maxCharacters * 0.15)).replace(/[\ud800-\udbff]$/, "");
+  const rest = text.slice(at - Math.floor(maxCharacters * 0.15)).replace(/^[\udc00-\udfff]/, "");
+  return `${head} … ${clip(rest, Math.floor(maxCharacters * 0.65))}`;
 }
 
 /** Each change keeps its neighbours and the line that opens the structure around it. */
@@ -37,6 +60,7 @@ function foldDiffContext(texts: readonly string[]): string[] {
   for (const [index, text] of texts.entries()) {
     const depth = indentOf(text.replace(/^(\s*)[-+]/, "$1 "));
     while (openers.length > 0 && indentOf(texts[openers.at(-1) ?? 0] ?? "") >= depth) openers.pop();
+    if (IDENTITY.test(text) && isChange.slice(Math.max(0, index - 4), index + 5).includes(true)) isKept[index] = true;
     if (isChange[index]) isKept[openers.at(-1) ?? index] = true;
     else if (/[{[(>]$/.test(text)) openers.push(index);
   }

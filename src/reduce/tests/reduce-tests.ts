@@ -8,7 +8,7 @@ import { append, isBlank } from "../scan.ts";
 import { minus, sizeOf } from "../size.ts";
 import { findRuns } from "./find-runs.ts";
 import { type Invocation, readInvocation } from "./invocation.ts";
-import { clip } from "./message.ts";
+import { clipBeside } from "./message.ts";
 import { renderFailures } from "./render.ts";
 import { hasFailed, type Report } from "./report.ts";
 import { summarise } from "./summarise.ts";
@@ -30,9 +30,10 @@ const TALLY = /\d (?:failed|passed|failing|passing)\b|\bFAIL(?:ED)?\b/;
 
 const RULE = /^[-=|+ ]*$/;
 
-function forParsing(line: Line): Line {
-  const text = line.text.startsWith('{"') ? line.text : clip(line.text, MAX_PARSED_CHARACTERS);
-  return text === line.text ? line : { ...line, text };
+function forParsing(line: Line, index: number, lines: readonly Line[]): Line {
+  if (line.text.length <= MAX_PARSED_CHARACTERS || line.text.startsWith('{"')) return line;
+  const neighbours = [lines[index - 1]?.text, lines[index + 1]?.text];
+  return { ...line, text: clipBeside(line.text, neighbours, MAX_PARSED_CHARACTERS) };
 }
 
 /** Rows of a report are alike by nature, so they are not folded as a log's would be: both ends stay as they are. */

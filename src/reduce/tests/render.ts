@@ -4,6 +4,7 @@ import { keep, type Span } from "../../text/reduction.ts";
 import { plural } from "../../text/words.ts";
 import { append, listAt } from "../scan.ts";
 import { isOverdrawn, MARKER_SIZE, minus, type Size, sizeOf } from "../size.ts";
+import { placeOf } from "./frames.ts";
 import { type Detail, type Group, groupFailures, nameSpan, wordGroup } from "./groups.ts";
 import type { Failure } from "./report.ts";
 
@@ -110,10 +111,23 @@ function takeFitting<T>(parts: readonly T[], room: Size, word: (part: T) => Span
   return taken;
 }
 
-/** The causes that explain most failures, each under its first name. */
+/** The causes that explain most failures come first, but no place has a second turn before each has had one. */
+function rankCauses(groups: readonly Group[]): Group[] {
+  const turns = new Map<string, number>();
+  const ranked = groups
+    .toSorted((a, b) => b.length - a.length)
+    .map((group) => {
+      const place = group[0].frames.slice(-1).map(placeOf).join();
+      const turn = turns.get(place) ?? 0;
+      turns.set(place, turn + 1);
+      return { group, turn };
+    });
+  return ranked.sort((a, b) => a.turn - b.turn).map(({ group }) => group);
+}
+
+/** The first causes by rank, each under its first name. */
 function wordCommonest(groups: readonly Group[], room: Size): Span[][] {
-  const commonest = groups.toSorted((a, b) => b.length - a.length);
-  return takeFitting(commonest, room, ([first, ...others]) => {
+  return takeFitting(rankCauses(groups), room, ([first, ...others]) => {
     const name = others.length > 0 ? `${first.name} and ${others.length} more` : first.name;
     return [nameSpan(first, name), ...wordGroup([first], BRIEF).slice(1)];
   });
@@ -133,8 +147,7 @@ function wordNames(groups: readonly Group[], room: Room): Span[] {
       tokens: Math.max(left.tokens, room.tokens / (room.isStrict ? 3 : 1)),
     });
     const alone = new Set(
-      groups
-        .toSorted((a, b) => b.length - a.length)
+      rankCauses(groups)
         .slice(0, causes.length)
         .flatMap((group) => (group.length === 1 ? group : [])),
     );

@@ -44,6 +44,28 @@ async function checkRef(git: Git, ref: string): Promise<void> {
   }
 }
 
+/** By the stages that the index holds: 1 is the base, 2 ours and 3 theirs. */
+const ONE_SIDED: Record<string, string> = {
+  12: "deleted by them",
+  13: "deleted by us",
+  1: "deleted by both",
+  2: "added by us",
+  3: "added by them",
+};
+
+/** A conflict in which one side has no file leaves no markers to show. */
+async function explainConflicts(git: Git, files: readonly FileChange[], scope: readonly string[]): Promise<void> {
+  const stages = new Map<string, string>();
+  for (const row of splitNames(await git(["ls-files", "--unmerged", "-z", ...scope]))) {
+    const [, stage = "", name = ""] = / (\d)\t(.*)$/s.exec(row) ?? [];
+    stages.set(name, (stages.get(name) ?? "") + stage);
+  }
+  for (const file of files) {
+    const note = ONE_SIDED[stages.get(file.path) ?? ""];
+    if (note) file.notes.push(note);
+  }
+}
+
 export async function findChanges(query: ChangeQuery, name: string, signal: AbortSignal): Promise<GitChanges> {
   const { target, staged, ref, context } = query;
   const folder = nearestFolder(target);
@@ -70,10 +92,12 @@ export async function findChanges(query: ChangeQuery, name: string, signal: Abor
   ]);
   const files = parsePatch(numberLines(patch));
   if (files.length === 0 && !existsSync(target) && !others && !isRange && !(await git(["ls-files", ...scope]))) {
-    throw new UserError(`${name} not found: no such file, on disk or in git. Leave path out to see all changes.`);
+    const advice = "Leave path out to see all changes. A branch, commit or range goes in ref.";
+    throw new UserError(`${name} not found: no such file, on disk or in git. ${advice}`);
   }
   const fresh = splitNames(untracked);
   const conflicts = new Set(files.filter((file) => file.notes.includes("conflict")).map((file) => file.path));
+  if (conflicts.size > 0) await explainConflicts(git, files, scope);
   const paths = [...splitNames(others), ...(staged ? fresh : [])].filter((each) => !conflicts.has(each));
   return {
     git,

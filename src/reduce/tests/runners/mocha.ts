@@ -1,6 +1,6 @@
 /** Mocha's spec, dot, list, min and progress reporters, which all close alike. */
 import type { Line } from "../../../text/lines.ts";
-import { anyOf, append, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
+import { anyOf, append, isBlank, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
 import {
   chainOf,
   type Failure,
@@ -43,8 +43,12 @@ function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefi
   const [, ...blocks] = splitAt(listed, (text) => Number(ENTRY.exec(text)?.[1]) === next && next++ > 0);
   // The last failure ends with its stack. What follows unindented, or after a gap, is another command's.
   const last = blocks.at(-1) ?? [];
-  const isOutside = (text: string, index: number) => /^\S/.test(text) || text + textAt(last, index + 1) === "";
-  const outside = last.splice(seek(last, seek(last, 0, /^\s+at /), isOutside));
+  const stack = seek(last, 0, /^\s+at /);
+  const isOutside = (text: string, index: number) =>
+    (index > stack && /^\S/.test(text)) || (isBlank(text) && isBlank(textAt(last, index + 1)) && isEnd(index));
+  // A message may hold two blank lines, but Mocha closes with three.
+  const isEnd = (index: number) => index > stack || isBlank(textAt(last, index + 2));
+  const outside = last.splice(seek(last, 0, isOutside));
   const start = isAlone ? floor : reachBack(lines, Math.min(at, summary), floor, /^$|^ {2}|^[.!,․]+$/);
   const report = newReport("mocha", start, blocks.length > 0 ? countsEnd + listed.length - outside.length : countsEnd);
   Object.assign(report, { counts, hasSummary: summary < lines.length, failures: blocks.map(readFailure) });

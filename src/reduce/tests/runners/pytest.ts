@@ -209,6 +209,11 @@ function readSections(lines: readonly Line[], isOwn: (line: Line) => boolean, re
       append(report.stray, section);
     } else if (/ (?:warnings summary|XFAILURES|XPASSES|rerun test summary info|PASSES) /.test(head)) {
       if (head.includes("PASSES") && /\s-r ?\w*P/.test(command)) append(report.requested, body);
+      if (head.includes("warnings") && /\s-W ?(?:d|a|once|module)/.test(command))
+        append(
+          report.requested,
+          body.filter((line) => !line.text.startsWith("-- Docs: ")),
+        );
     } else {
       append(
         report.requested,

@@ -26,14 +26,26 @@ function decodePath(file: string, isUrl: boolean): string {
   );
 }
 
+/** The indexes of lines in a code frame. A message's own table of numbered rows points at none of them. */
+function findCodeFrames(texts: readonly string[]): Set<number> {
+  const framed = new Set<number>();
+  for (let at = 0, end = 0; at < texts.length; at = end + 1) {
+    for (end = at; CODE_LINE.test(texts[end] ?? "") || /^\s*\|/.test(texts[end] ?? ""); ) end++;
+    const isPointed = texts.slice(at, end).some((text) => /^\s*(?:>|\| *\^)/.test(text.replaceAll("\t", " ")));
+    for (let index = at; isPointed && index < end; index++) framed.add(index);
+  }
+  return framed;
+}
+
 function readOne(texts: readonly string[]): Trace {
   const frames: Frame[] = [];
   const sources = new Map<number, string>();
   let message: string[] = [];
   let [isPastMessage, isEchoing] = [false, false];
-  for (const text of texts) {
+  const framed = findCodeFrames(texts);
+  for (const [index, text] of texts.entries()) {
     const [, file, line] = FRAME.exec(text) ?? [];
-    const [, codeLine, code = ""] = CODE_LINE.exec(text) ?? [];
+    const [, codeLine, code = ""] = (framed.has(index) && CODE_LINE.exec(text)) || [];
     if (file) frames.unshift({ file: decodePath(file, text.includes("file://")), line: Number(line) });
     else if (codeLine && !sources.has(Number(codeLine))) sources.set(Number(codeLine), code);
     isPastMessage ||= file !== undefined;
