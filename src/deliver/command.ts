@@ -51,6 +51,9 @@ export interface CommandReply extends Reply {
 /** Each lookup may parse a file, and an agent acts on the first few. */
 const MAX_LOOKUPS = 40;
 
+const HANDLE_CHARACTERS = ", recall 12345678".length;
+const MAX_TRAILING_SPACE = 80;
+
 /** A character takes at most four bytes, so a larger output is longer than any body. */
 const COMPARABLE_BYTES = REPLY_LIMIT.characters * 4;
 
@@ -100,6 +103,17 @@ function chooseBody(candidates: Reduction[], rawText: string | undefined): strin
   return body ?? renderBody([keep(stripAnsi(rawText ?? ""), { startLine: 1 })], { clipLines: true });
 }
 
+const toPlainLines = (text: string) => text.replaceAll("\r\n", "\n").trimEnd();
+
+/** The raw text serves as well as a body that differs only in line ends, or that saves less than a handle costs. */
+function isNoGain(body: string, rawText: string, isTestRun: boolean): boolean {
+  const [raw, shown] = [toPlainLines(rawText), toPlainLines(body)];
+  const trailingSpace = (text: string) => text.length - text.trimEnd().length;
+  if (trailingSpace(rawText) > 2 * trailingSpace(body) + MAX_TRAILING_SPACE) return false;
+  const hasControls = /(?![\t\n])\p{Cc}/u.test(raw);
+  return raw === shown || (!isTestRun && !hasControls && raw.length - shown.length < HANDLE_CHARACTERS);
+}
+
 export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {
   const { capture, ending, notes = [], ...known } = result;
   const { raw } = capture;
@@ -119,10 +133,9 @@ export async function deliverCommand(result: CommandResult, aids: DeliveryAids =
 
   const rawText = size <= COMPARABLE_BYTES ? decodeText(readBytes(raw)) : undefined;
   const body = chooseBody([await annotate(reduction, newFailures, aids), reduction], rawText);
-  const isSameAs = (text: string) => text.trimEnd() === body.trimEnd();
-  const isWhole = rawText !== undefined && isSameAs(rawText) && rawText.length - body.length < 80;
+  const isWhole = rawText !== undefined && !isBinary && isNoGain(body, rawText, run !== undefined);
   // Escapes and line endings alone hold no fact, so losing only them needs no stored copy.
-  const isCut = !isWhole && (rawText === undefined || !isSameAs(stripAnsi(rawText).replaceAll("\r\n", "\n")));
+  const isCut = !isWhole && (rawText === undefined || toPlainLines(stripAnsi(rawText)) !== toPlainLines(body));
   const recall = isCut ? offerRecall(() => capture.save()) : undefined;
 
   const tests = run || result.expectsTests ? ` ${describeTests(run, ending, change)}` : "";

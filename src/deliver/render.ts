@@ -14,7 +14,7 @@ export function marker(span: Omit<OmittedSpan, "kind">): string {
   return `[… ${span.label ? `${span.label}, ` : ""}${noun} ${formatRange(span)}]`;
 }
 
-export function fitsBodyLimit(text: string): boolean {
+function fitsBodyLimit(text: string): boolean {
   return text.length <= BODY_LIMIT.characters && countLines(text) <= BODY_LIMIT.lines;
 }
 

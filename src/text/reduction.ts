@@ -64,20 +64,3 @@ export function omit(lines: readonly Line[], label?: string): OmittedSpan {
   const isShort = text !== undefined && text.length <= SHORT_CUT_CHARACTERS;
   return { kind: "omitted", startLine, endLine, text: isShort ? text : undefined, label };
 }
-
-/** Keeps the lines that pass `isKept` and omits each run of the others. */
-export function selectLines(lines: readonly Line[], isKept: (line: Line, index: number) => boolean): Span[] {
-  const spans: Span[] = [];
-  let omitted: Line[] = [];
-  for (const [index, line] of lines.entries()) {
-    if (!isKept(line, index)) {
-      omitted.push(line);
-      continue;
-    }
-    if (omitted.length > 0) spans.push(omit(omitted));
-    omitted = [];
-    spans.push(keep(line.text, { startLine: line.number }));
-  }
-  if (omitted.length > 0) spans.push(omit(omitted));
-  return spans;
-}

@@ -63,3 +63,8 @@ test("filter shows a non-zero exit code", () => {
   const { stdout, status } = thresh(["filter", "--exit", "2"], { input: "no such file\n", cwd: makeFolder() });
   expect({ stdout, status }).toEqual({ stdout: "exit 2\nno such file\n", status: 0 });
 });
+
+test("filter gives back a log with nothing to cut byte for byte, whatever its line ends and encoding", () => {
+  const input = Buffer.from("\xef\xbb\xbfstarting\r\n\r\n\r\ncaf\xe9 is ready  \r\n", "latin1");
+  expect(thresh(["filter"], { input, encoding: "buffer" }).stdout).toEqual(input);
+});

@@ -6,7 +6,7 @@ import { verdictOf } from "../../src/deliver/status.ts";
 import { holdReplyLimit } from "../../src/deliver/text.ts";
 import { Capture } from "../../src/store/capture.ts";
 import { numberLines } from "../../src/text/lines.ts";
-import { keep, selectLines } from "../../src/text/reduction.ts";
+import { keep, omit } from "../../src/text/reduction.ts";
 import { handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
 const RUN = { runner: "pytest", passed: 3, otherCounts: [], failures: [], hasProblem: false, hasSummary: true };
@@ -17,6 +17,8 @@ function deliver(raw, reduced, result = {}, aids = {}) {
   return deliverCommand({ capture: Capture.of(raw), ...known }, { reduce: () => reduced, ...aids });
 }
 
+const selectLines = (lines, isKept) =>
+  lines.map((line, index) => (isKept(line, index) ? keep(line.text, { startLine: line.number }) : omit([line])));
 const whole = (raw) => ({ reduction: selectLines(numberLines(raw), () => true) });
 
 test.for([

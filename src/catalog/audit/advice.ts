@@ -6,7 +6,7 @@ import { isPlainSetting, type Secrets } from "../config/secrets.ts";
 import { mapValues, REFERENCE } from "../config/variables.ts";
 import type { FoundServer } from "./discover.ts";
 
-export const PROXY_KEY = "proxy";
+const PROXY_KEY = "proxy";
 
 export interface Snippet {
   /** A sentence that ends where the text is to be pasted. */

@@ -20,7 +20,7 @@ import type { Secrets } from "../config/secrets.ts";
 import { type Listing, toDefinitions } from "../definitions.ts";
 import { ChildTransport } from "./child-transport.ts";
 
-export const DEFAULT_START_TIMEOUT_MS = 30_000;
+const DEFAULT_START_TIMEOUT_MS = 30_000;
 const GOODBYE_MS = 500;
 const MAX_CAUSE_CHARACTERS = 400;
 

@@ -31,7 +31,7 @@ function commaAfter(text: string, node: Node): number | undefined {
 }
 
 /** JSON in ASCII, which is right in any encoding that the file may have. */
-export function toAsciiJson(value: unknown, indent?: string): string {
+function toAsciiJson(value: unknown, indent?: string): string {
   const escapeUnit = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(value, null, indent).replace(/[^\n\t -~]/g, escapeUnit);
 }
