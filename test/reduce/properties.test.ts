@@ -56,6 +56,12 @@ test("a failing run that is cut at either end never passes, even with exit 0", a
   await fc.assert(property, runs(600));
 });
 
+test("a failure that only cargo's closing list tells of is no pass", async () => {
+  const { lines } = LOGS.find((log) => log.name.endsWith("oss_semver_cargo"));
+  const text = await deliverHeld({ command: "cargo test --no-fail-fast 2>&1 | tail -7", exit: 0 }, lines.slice(-8));
+  expect(text).toMatch(/^exit 0 cargo FAILED.*--test test_version_req/s);
+});
+
 test("a background job's lines in between hide no failed test", async () => {
   const places = fc.array(fc.nat(400), { maxLength: 4 });
   const property = fc.asyncProperty(

@@ -1,7 +1,7 @@
 /** Finds the runs in an output, in order. The first signature wins, so a run that a test prints stays inside its own. */
 import type { Line } from "../../text/lines.ts";
 import { anyOf, seek, textAt } from "../scan.ts";
-import { hiddenByPipe, type Invocation } from "./invocation.ts";
+import { countSureRuns, hiddenByPipe, type Invocation } from "./invocation.ts";
 import type { Report, Runner } from "./report.ts";
 import { RUNNERS } from "./runners/index.ts";
 
@@ -34,5 +34,8 @@ export function findRuns(lines: readonly Line[], { command, isRunnerAlone }: Inv
       signatures = anyOf(...runners.map((each) => each.signature));
     }
   }
+  // The pipe may have taken a whole run.
+  if (reports[0] && reports.length < countSureRuns(command) && hiddenByPipe(command, lines.length) !== undefined)
+    reports[0].hasSummary = false;
   return reports;
 }

@@ -62,6 +62,13 @@ function runnerPipelines(command: string): string {
     : command;
 }
 
+/** How many runs a list such as `mocha; jest` starts whether or not the earlier ones pass. */
+export function countSureRuns(command: string): number {
+  const steps = command.split("\n")[0]?.split(";") ?? [];
+  return steps.filter((step) => printingCommands(step.replace(/^[\s({]+/, "")).some((each) => RUNNER_CALL.test(each)))
+    .length;
+}
+
 /** What a pipe may have hidden: the output's `start`, its `end`, or `any` lines at all. */
 export function hiddenByPipe(command: string, lineCount: number): "start" | "end" | "any" | undefined {
   let hidden: "start" | undefined;

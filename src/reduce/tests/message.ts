@@ -19,6 +19,7 @@ const MIN_GAP_LINES = 3;
 const MIN_ROUTINE_LINES = 6;
 /** Go prints what a test logs and what it asserts alike. */
 const LOGGED = /^\s*\S+\.go:\d+: /;
+const COMPARISON = /\b(?:got|want(?:ed)?|expected)\b/i;
 
 export function clip(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
@@ -98,7 +99,8 @@ export function selectMessage(message: readonly string[], maxLines: number): str
   const usage = new Map<string, number>();
   for (const shape of shapes) usage.set(shape, (usage.get(shape) ?? 0) + 1);
   const hasLog = message.some((text) => LOGGED.test(text));
-  const isRoutine = (index: number) => hasLog && (usage.get(shapes[index] ?? "") ?? 0) >= MIN_ROUTINE_LINES;
+  const isRoutine = (index: number) =>
+    hasLog && !COMPARISON.test(message[index] ?? "") && (usage.get(shapes[index] ?? "") ?? 0) >= MIN_ROUTINE_LINES;
   const rankOf = (text: string, index: number): number => {
     if (index === 0) return -1;
     if (DIFF_LEGEND.test(text)) return maxLines / 4;

@@ -23,6 +23,7 @@ const PROGRESS =
   /^[.iF]+(?: \d+\/\d+)?$|^(?:ok|FAILED|ignored(?:, .*)?)$|^(?:failures|successes):$|^all doctests ran in /;
 const CRASH = /error: test failed, to rerun.*/;
 const CLOSING = /^$|^error: (?:(?:doc)?test failed, to rerun|\d+ targets? failed)|^ {4}`.*`$/;
+const FAILED = /^error: (?:(?:doc)?test|\d+ targets?) failed|^test result: FAILED/;
 export const FINISHED = /^ +Finished .* target\(s\) in /;
 export const BUILD_FAILED = /^error: could not compile /;
 
@@ -94,6 +95,16 @@ function readBinary(lines: readonly Line[], report: Report): void {
   if (signal && !report.failures.some(({ message }) => message.at(-1) === ending)) report.problems.push(signal);
 }
 
+/** A test's name holds no crate or file, so names that fail in several targets get their target's. */
+export function qualifyTwins(failures: readonly Failure[], targetOf: (failure: Failure) => string | undefined): void {
+  const byName = new Map<string, Failure[]>();
+  for (const failure of failures) listAt(byName, failure.name).push(failure);
+  for (const failure of [...byName.values()].filter((twins) => twins.length > 1).flat()) {
+    const target = targetOf(failure);
+    if (target) failure.name += ` (${target})`;
+  }
+}
+
 /** A build that fails ends the run before any test. Its diagnostics go through the gate, as any build's do. */
 export function readFailedBuild(runner: string, { at }: Sighting): Report {
   return { ...newReport(runner, at, at + 1), sawFailure: true, stoppedEarly: true, isSignOnly: true };
@@ -125,15 +136,16 @@ function read(sighting: Sighting): Report | undefined {
     else append(report.stray, own);
     const target = own.map(({ text }) => /to rerun pass `(.+)`/.exec(text)?.[1]).findLast(Boolean);
     for (const failure of report.failures.slice(known)) if (target) targets.set(failure, target);
-    report.sawFailure ||= own.some((line) => /^error: (?:doc)?test failed|^test result: FAILED/.test(line.text));
+    report.sawFailure ||= own.some((line) => FAILED.test(line.text));
   } while (BINARY.test(textAt(lines, index)) || RUNNING.test(textAt(lines, index)));
   report.end = index;
-  // A test's name holds no crate, so in a workspace or across test files it may be anyone's.
-  const owners = new Map<string, Failure[]>();
-  for (const failure of targets.keys()) listAt(owners, failure.name).push(failure);
-  for (const [failure, target] of targets) {
-    if ((owners.get(failure.name)?.length ?? 0) > 1) failure.name += ` (${target})`;
-  }
+  // With --no-fail-fast and `tail`, the closing list of targets may be all that is left of a failure.
+  if (report.failures.length === 0)
+    append(
+      report.problems,
+      lines.slice(seek(lines, at, /^error: \d+ targets? failed/, index), index).filter((line) => !isBlank(line.text)),
+    );
+  qualifyTwins(report.failures, (failure) => targets.get(failure));
   report.hasSummary &&= report.counts.passed !== undefined;
   report.stoppedEarly ||= report.sawFailure && !command.includes("--no-fail-fast");
   return report.counts.passed === undefined && !RUNNING.test(textAt(lines, seek(lines, at, RUNNING)))

@@ -142,13 +142,6 @@ function readPackage(lines: readonly Line[], summary: Line | undefined, report: 
   report.stoppedEarly ||= isUnbuilt || Boolean(isCutShort);
 }
 
-/** A package whose tests failed is not ok, so an `ok` straight after a failed test's lines is a test's own print. */
-function isPrintedByTest(lines: readonly Line[], at: number): boolean {
-  if (!textAt(lines, at).startsWith("ok")) return false;
-  const from = reachBack(lines, at, 0, /^ {4}/);
-  return /^--- FAIL: /.test(textAt(lines, from - 1));
-}
-
 function read({ lines: all, at, floor, command }: Sighting): Report {
   const start = reachBack(all, at, floor, BUILD_LINE);
   const isOwn = anyOf(PACKAGE, SWITCH, OUTCOME, GO_EVENT, /^(?:FAIL|PASS)$/);
@@ -163,9 +156,12 @@ function read({ lines: all, at, floor, command }: Sighting): Report {
       : start;
   report.start = opening;
   const lines = isJson ? unwrapEvents(all.slice(opening, report.end)) : all.slice(opening, report.end);
-  let [from, packages] = [0, 0];
+  let [from, packages, isFailing] = [0, 0, false];
   for (const [index, line] of lines.entries()) {
-    if (!PACKAGE.test(line.text) || isPrintedByTest(lines, index)) continue;
+    isFailing = line.text.startsWith("--- FAIL: ") || (isFailing && line.text !== "PASS");
+    // A package with a failed test is not ok, so such a line is a test's own print.
+    if (!PACKAGE.test(line.text) || (isFailing && line.text.startsWith("ok"))) continue;
+    isFailing = false;
     readPackage(lines.slice(from, index), line, report);
     from = index + 1;
     packages++;

@@ -3,7 +3,7 @@ import type { Line } from "../../../text/lines.ts";
 import { anyOf, append, dedent, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
 import { type Failure, newFailure, newReport, type Report, type Runner, readCounts, type Sighting } from "../report.ts";
 import { readRustFailure } from "../traces/rust.ts";
-import { FINISHED } from "./cargo.ts";
+import { FINISHED, qualifyTwins } from "./cargo.ts";
 
 const STARTING = /^ +Starting \d+ tests? across \d+ binar|^ Nextest run ID /;
 const SUMMARY = /^ +Summary \[ *[\d.]+s\] (\d+)(\/\d+)? tests? run: (.*)/;
@@ -25,6 +25,9 @@ const WORDS = {
 function readFailure(block: readonly Line[], status: string, name: string, scope: string): Failure {
   const texts = textsOf(block.slice(1)).filter((text) => !FRAMING.test(text) && text.trim() !== name);
   const details = readRustFailure(dedent(texts));
+  // stdout comes before stderr, so libtest's note on a wrong panic is read before the panic.
+  const note = details.output.findIndex((text) => text.startsWith("note: panic did not contain"));
+  if (note !== -1) append(details.message, details.output.splice(note));
   if (status !== "FAIL" && !details.message.join().includes(status)) details.message.push(status);
   return newFailure(name, block, { ...details, scope });
 }
@@ -57,6 +60,7 @@ function read({ lines, at, floor, command }: Sighting): Report {
     }
   }
   report.failures = [...failures.values()];
+  qualifyTwins(report.failures, (failure) => failure.scope);
   const [, total, planned, counts = ""] = SUMMARY.exec(textAt(lines, summary)) ?? [];
   report.hasSummary = total !== undefined;
   report.counts = report.hasSummary ? readCounts(counts, WORDS) : {};
