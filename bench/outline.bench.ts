@@ -81,10 +81,33 @@ async function breakFile(file, text, outline) {
   return counts;
 }
 
+async function measureSpeedAndMemory() {
+  const [, pattern, folders] = SOURCES.find(([language]) => language === "Python");
+  const large = sampleFiles(folders(), pattern)
+    .map((each) => readFileSync(each, "utf8"))
+    .reduce((text, each) => (text.length < 100_000 ? `${text}\n${each}` : text));
+  const file = path.join(SCRATCH, "large.py");
+  writeFileSync(file, large);
+  const times = await timeSideBySide({
+    thresh: () => skeletonOf({ name: file, text: readFileSync(file, "utf8") }),
+    peer: () => run(astGrep(), ["outline", file], { env }),
+  });
+  console.log(
+    `${Math.round(large.length / 1000)} KB of Python, warm: ${times.thresh.toFixed(0)} ms; ast-grep outline: ${times.peer.toFixed(0)} ms.`,
+  );
+  const megabytes = [];
+  for (let index = 1; index <= 2000; index++) {
+    await outlineText(large.slice(index, index + 15_000), file);
+    if (index % 500 === 0) megabytes.push(Math.round(process.memoryUsage.rss() / 2 ** 20));
+  }
+  console.log(`Resident MB after each 500 of 2,000 outlines: ${megabytes.join(", ")}.`);
+}
+
+if (!only) await measureSpeedAndMemory();
+
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const rows = [];
 const totals = [];
-let large = "";
 for (const [language, pattern, folders, truthOf] of SOURCES.filter(
   ([name]) => !only || only.includes(name) || only.includes("all"),
 )) {
@@ -122,8 +145,8 @@ for (const [language, pattern, folders, truthOf] of SOURCES.filter(
       "ast-grep outline": peer("ast-grep outline") ?? "-",
       "repomix --compress": peer("repomix --compress") ?? "-",
     });
-    if (language === "Python")
-      large = texts.reduce((text, each) => (text.length < 100_000 ? `${text}\n${each}` : text));
+    // The whole table takes minutes, so each row is also shown as it is measured.
+    console.error(Object.values(rows.at(-1)).join(" | "));
   } catch (error) {
     console.log(`${language}: skipped (${error.message.split("\n")[0]})`);
   }
@@ -137,22 +160,4 @@ for (const [title, pattern] of [
     sum(totals.filter(({ language }) => pattern.test(language)).map((each) => each[key])),
   );
   console.log(`${title}: ${percent(shown, raw)} of ${raw} raw tokens.`);
-}
-
-if (large && !only) {
-  const file = path.join(SCRATCH, "large.py");
-  writeFileSync(file, large);
-  const times = await timeSideBySide({
-    thresh: () => skeletonOf({ name: file, text: readFileSync(file, "utf8") }),
-    peer: () => run(astGrep(), ["outline", file], { env }),
-  });
-  console.log(
-    `${Math.round(large.length / 1000)} KB of Python, warm: ${times.thresh.toFixed(0)} ms; ast-grep outline: ${times.peer.toFixed(0)} ms.`,
-  );
-  const megabytes = [];
-  for (let index = 1; index <= 2000; index++) {
-    await outlineText(large.slice(index, index + 15_000), file);
-    if (index % 500 === 0) megabytes.push(Math.round(process.memoryUsage.rss() / 2 ** 20));
-  }
-  console.log(`Resident MB after each 500 of 2,000 outlines: ${megabytes.join(", ")}.`);
 }
