@@ -62,6 +62,11 @@ test("a failure that only cargo's closing list tells of is no pass", async () =>
   expect(text).toMatch(/^exit 0 cargo FAILED.*--test test_version_req/s);
 });
 
+test("a line between Mocha's counts hides no failure", async () => {
+  const lines = ["", "  1 passing (3ms)", "server stopped", "  1 failing", "", "  1) adds:", "     Error: no", ""];
+  expect(await deliverHeld({ command: "mocha; true", exit: 0 }, lines)).toMatch(/^exit 0 mocha FAILED: 1 failed/);
+});
+
 test("a background job's lines in between hide no failed test", async () => {
   const places = fc.array(fc.nat(400), { maxLength: 4 });
   const property = fc.asyncProperty(

@@ -1,9 +1,11 @@
 /** Finds the runs in an output, in order. The first signature wins, so a run that a test prints stays inside its own. */
 import type { Line } from "../../text/lines.ts";
 import { anyOf, seek, textAt } from "../scan.ts";
-import { countSureRuns, hiddenByPipe, type Invocation } from "./invocation.ts";
+import { countSureRuns, fansOut, hiddenByPipe, type Invocation } from "./invocation.ts";
 import type { Report, Runner } from "./report.ts";
 import { RUNNERS } from "./runners/index.ts";
+
+const WRAPPER_FAILED = /^g?make(?:\[\d+\])?: \*{3}|^npm (?:error|ERR!) |^ ?ELIFECYCLE |^error Command failed/;
 
 /** Whether the summary that was seen speaks for the whole run, given what a pipe may have hidden. */
 function isSummaryWhole(report: Report, runner: Runner, lines: readonly Line[], command: string): boolean {
@@ -34,8 +36,11 @@ export function findRuns(lines: readonly Line[], { command, isRunnerAlone }: Inv
       signatures = anyOf(...runners.map((each) => each.signature));
     }
   }
+  const [first] = reports;
   // The pipe may have taken a whole run.
-  if (reports[0] && reports.length < countSureRuns(command) && hiddenByPipe(command, lines.length) !== undefined)
-    reports[0].hasSummary = false;
+  if (first && hiddenByPipe(command, lines.length) !== undefined) {
+    const isWrapperFailed = seek(lines, floor, WRAPPER_FAILED) < lines.length;
+    if (reports.length < countSureRuns(command) || fansOut(command) || isWrapperFailed) first.hasSummary = false;
+  }
   return reports;
 }

@@ -18,6 +18,8 @@ const SCRIPT_CALL = /^(?:[A-Z_]+=\S* +)*(?:npm|pnpm|yarn) /;
 /** Programs that neither run tests nor replay a saved run. */
 const OTHER_CALL =
   /^(?:(?:npx|uv run|\S*python[\d.]* -m) +)?(?:git|ls|find|ps|ruff|mypy|flake8|pylint|pyright|black|tsc|eslint|biome|prettier|gofmt|go +(?:vet|build)|cargo +(?:clippy|check|build|fmt))\s/;
+const FAN_OUT =
+  /(?:^|\s)(?:--workspaces|-ws|--recursive|--no-bail|--keep-going|(?:\S*\/)?(?:tox|nox|lerna|turbo|nx|xargs)|pnpm -r|make -k|yarn workspaces|done)(?![\w./-])/;
 
 export interface Invocation {
   /** The command, and a line for each package script that it ran. */
@@ -67,6 +69,11 @@ export function countSureRuns(command: string): number {
   const steps = command.split("\n")[0]?.split(";") ?? [];
   return steps.filter((step) => printingCommands(step.replace(/^[\s({]+/, "")).some((each) => RUNNER_CALL.test(each)))
     .length;
+}
+
+/** Whether a command runs the tests of several packages or environments, going on past a failure. */
+export function fansOut(command: string): boolean {
+  return FAN_OUT.test(command);
 }
 
 /** What a pipe may have hidden: the output's `start`, its `end`, or `any` lines at all. */

@@ -27,6 +27,8 @@ const STRAY_SHARE = 0.1;
 const MAX_PROBE_TESTS = 5;
 /** A tally that a passing test prints would only seem to contradict the status line. */
 const TALLY = /\d (?:failed|passed|failing|passing)\b|\bFAIL(?:ED)?\b/;
+/** It follows a failed run, and so may be read as the start of the next. Paths in the failure are under it. */
+const FAILED_WORKSPACE = /^npm (?:error|ERR!) +(?:in )?workspace\b/;
 
 const RULE = /^[-=|+ ]*$/;
 
@@ -112,6 +114,10 @@ function reduceRuns(
         incidental,
         [...stray, ...report.printed].filter((line) => !TALLY.test(line.text)),
       );
+    append(
+      needed,
+      stray.filter((line) => FAILED_WORKSPACE.test(line.text)),
+    );
     append(needed, lastLines(report, lines));
   }
 

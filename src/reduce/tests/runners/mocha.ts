@@ -35,8 +35,19 @@ function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefi
   }
   const summary = seek(lines, at, PASSING);
   if (summary === lines.length && !/mocha/.test(command)) return undefined;
-  const countsEnd = seek(lines, summary + 1, (text) => !COUNT.test(text));
-  const counts = summary < lines.length ? readCounts(textsOf(lines.slice(summary, countsEnd)).join(), WORDS) : {};
+  // A background job may print between the counts, which a blank line closes.
+  const closing = textsOf(lines.slice(summary, seek(lines, summary, isBlank, Math.min(lines.length, summary + 10))));
+  const countsEnd = Math.min(
+    lines.length,
+    summary +
+      Math.max(
+        0,
+        closing.findLastIndex((text) => COUNT.test(text)),
+      ) +
+      1,
+  );
+  const tallies = closing.filter((text, index) => index === 0 || COUNT.test(text));
+  const counts = summary < lines.length ? readCounts(tallies.join(), WORDS) : {};
 
   let next = 1;
   const listed = counts.failed ? lines.slice(countsEnd, seek(lines, countsEnd, PASSING)) : [];

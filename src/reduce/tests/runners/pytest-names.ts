@@ -55,6 +55,8 @@ function guessId({ name, frames, kind }: Failure): string {
   return `${file}::${name.replace(/^[^[ ]*/, (path) => path.replaceAll(".", "::"))}`;
 }
 
+const baseName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
+
 const withId = (failure: Failure, name: string): Failure => ({ ...failure, name, scope: name.split("::")[0] });
 
 export function nameEntries(entries: readonly Entry[], listings: readonly Listing[]): Failure[] {
@@ -65,8 +67,14 @@ export function nameEntries(entries: readonly Entry[], listings: readonly Listin
     listAt(byTitle, keyOf(listing.isError, titleOf(listing.id))).push(listing);
   const inOrder = listings.filter((listing) => !listing.isError).reverse();
 
+  // A file's title starts at pytest's root, and its listing at the working folder.
+  const files = new Map<string, Listing[]>();
+  for (const listing of listings) if (listing.isError) listAt(files, baseName(listing.id)).push(listing);
+  const findFile = (title: string) => files.get(baseName(title))?.find((listing) => unnamed.has(listing));
+
   const failures = entries.map(({ failure, isError }) => {
-    const listing = failure.name === "" ? inOrder.pop() : byTitle.get(keyOf(isError, failure.name))?.pop();
+    const titled = failure.name === "" ? inOrder.pop() : byTitle.get(keyOf(isError, failure.name))?.pop();
+    const listing = titled ?? (failure.kind === "suite" ? findFile(failure.name) : undefined);
     if (listing) unnamed.delete(listing);
     return withId(failure, listing?.id ?? (failure.name ? guessId(failure) : "(name not printed)"));
   });
