@@ -61,7 +61,7 @@ function read({ lines, at, floor, command, isAlone }: Sighting): Report | undefi
   const body = lines.slice(start, ran);
   const [progress, ...blocks] = splitAt(
     body,
-    (text, index) => HEAD.test(text) && (index === 0 || RULE.test(textAt(body, index - 1))),
+    (text, index) => HEAD.test(text) && (index === 0 || [1, 2].some((back) => RULE.test(textAt(body, index - back)))),
   );
   if (ran === lines.length && RAN.test(textAt(lines, at)) && !RULE.test(textAt(lines, at - 1))) return undefined;
   report.failures = blocks.map(readFailure);
