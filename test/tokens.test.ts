@@ -24,7 +24,7 @@ test.for([
   ["documents", filesIn("fixtures/documents")],
   ["prose", filesIn("docs", /\.md$/)],
   ["a lockfile", [readFileSync(path.join(REPO, "package-lock.json"), "utf8")]],
-])("the estimate is within 10%% of o200k on %s", ([, texts]) => {
+])("the estimate is within a tenth of o200k on %s", ([, texts]) => {
   const sum = (count) => texts.reduce((total, text) => total + count(text.slice(0, 20_000)), 0);
   expect(Math.abs(sum(estimateTokens) / sum(countTokens) - 1)).toBeLessThan(0.1);
 });
