@@ -23,10 +23,6 @@ const ANNOTATION_CHARACTERS = 7000;
 /** What tests printed is seldom the cause once every failure has one. */
 const STRAY_SHARE = 0.1;
 
-/** A run of so few tests is often made to see what they print. */
-const MAX_PROBE_TESTS = 5;
-/** A tally that a passing test prints would only seem to contradict the status line. */
-const TALLY = /\d (?:failed|passed|failing|passing)\b|\bFAIL(?:ED)?\b/;
 /** It follows a failed run, and so may be read as the start of the next. Paths in the failure are under it. */
 const FAILED_WORKSPACE = /^npm (?:error|ERR!) +(?:in )?workspace\b/;
 
@@ -99,8 +95,6 @@ function reduceRuns(
   const isAnyFailed = reports.some(hasFailed);
   const isClean = !isAnyFailed && context.exitCode === 0 && reports.every((report) => report.hasSummary);
 
-  const passed = reports.reduce((sum, report) => sum + (report.counts.passed ?? 0), 0);
-  const isProbe = isClean && passed > 0 && passed <= MAX_PROBE_TESTS;
   const needed: Line[] = [];
   const incidental: Line[] = [];
   for (const report of reports) {
@@ -109,11 +103,6 @@ function reduceRuns(
     const isInDoubt = hasFailed(report) ? !isExplained(report) : !isAnyFailed && !isClean;
     if (isInDoubt || report.showsOutput || !report.hasSummary) append(needed, stray);
     else if (hasFailed(report)) append(incidental, stray);
-    else if (isProbe)
-      append(
-        incidental,
-        [...stray, ...report.printed].filter((line) => !TALLY.test(line.text)),
-      );
     append(
       needed,
       stray.filter((line) => FAILED_WORKSPACE.test(line.text)),

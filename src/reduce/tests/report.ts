@@ -47,8 +47,6 @@ export interface Report {
   requested: Line[];
   /** Lines that the parser cannot place, such as what tests print while they run. */
   stray: Line[];
-  /** What tests that did not fail are known to have printed. */
-  printed: Line[];
   /** The command asked to see what tests print, so `stray` is shown even after a pass. */
   showsOutput: boolean;
   /** The output shows that something failed, whether or not it says what. */
@@ -82,7 +80,7 @@ export interface Runner {
 }
 
 export function newReport(runner: string, start: number, end: number): Report {
-  const lists = { failures: [], problems: [], requested: [], stray: [], printed: [] };
+  const lists = { failures: [], problems: [], requested: [], stray: [] };
   const flags = { showsOutput: false, sawFailure: false, hasSummary: false, stoppedEarly: false };
   return { runner, start, end, counts: {}, ...lists, ...flags };
 }

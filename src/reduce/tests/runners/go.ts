@@ -107,7 +107,7 @@ function readPackage(lines: readonly Line[], summary: Line | undefined, report: 
     const word = { PASS: "passed", SKIP: "skipped" }[test.outcome ?? ""];
     if (word && !parents.has(name)) addCount(report.counts, word, 1 + (test.head.repeats ?? 0));
     if (test.outcome !== "FAIL") {
-      append(test.outcome || parents.has(name) ? report.printed : report.stray, test.lines);
+      if (!test.outcome && !parents.has(name)) append(report.stray, test.lines);
       continue;
     }
     const failure = readFailure(name, test, scope);

@@ -102,7 +102,6 @@ function read({ lines, at }: Sighting): Report | undefined {
   }
   report.failures = [...failures.values()];
   attachOutput(report.failures, readConsole(logs));
-  report.printed = logs.filter(({ text }) => !CONSOLE.test(text) && !/^ +at .*:\d+\)?$/.test(text));
   if (!report.hasSummary)
     append(
       report.stray,

@@ -34,7 +34,6 @@ function readProgress(lines: readonly Line[], report: Report): Map<string, strin
     if (logged || isProgress) [speaker, isEcho] = [logged, /^\s+→ /.test(line.text)];
     else if (speaker) {
       listAt(output, speaker).push(line.text);
-      report.printed.push(line);
     }
     // The verbose reporter prints each error here as well as at the end.
     const isFailing = !report.hasSummary && /^\s+[×→] /.test(line.text);
