@@ -72,3 +72,8 @@ export function listAt<K, V>(map: Map<K, V[]>, key: K): V[] {
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map((pattern) => pattern.source).join("|"));
 }
+
+/** `anyOf` for patterns that match only at a line's start. V8 would otherwise try each of them at every position. */
+export function anyAtStart(patterns: readonly RegExp[]): RegExp {
+  return new RegExp(`^(?:${anyOf(...patterns).source})`);
+}

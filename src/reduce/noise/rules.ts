@@ -1,5 +1,5 @@
 /** Lines that tell nothing once they are past: progress, spinners and installers' chatter. One row a tool. */
-import { anyOf } from "../scan.ts";
+import { anyAtStart, anyOf } from "../scan.ts";
 import { isErrorLine } from "./salience.ts";
 
 export interface NoiseRule {
@@ -100,7 +100,7 @@ export const NOISE_RULES: readonly NoiseRule[] = [
   rule("make", /^g?make(?:\[\d+\])?: (?:Entering|Leaving) directory /),
 ];
 
-const ANY_NOISE = anyOf(...NOISE_RULES.map((each) => each.pattern));
+const ANY_NOISE = anyAtStart(NOISE_RULES.map((each) => each.pattern));
 
 /** No rule's line is longer, which bounds what the patterns can cost. */
 const MAX_NOISE_CHARACTERS = 500;

@@ -9,7 +9,7 @@ function ends(text: string): string {
 const ERROR_WORDS =
   /(?<![\w./\\=-])(?:errors?|err!|fatal|fail(?:s|ed|ing|ures?)?|panic(?:ked)?|exception|traceback|critical|abort(?:ed|ing)|segfault|segmentation fault|core dumped|denied|refused|timed out|killed|out of memory|not found|no such|cannot|can't|could not|couldn't|unable to|undefined reference|not ok|assertion|mismatch|conflict|rejected|deadlock)(?![\w/\\-]|\.\w)/i;
 const ERROR_SHAPES = anyOf(
-  /(?<![\w/])[A-Z]\w{0,60}(?:Error|Exception)\b(?![./]\w)|\bE(?:ACCES|NOENT|CONN[A-Z]+|ADDRINUSE|PERM|TIMEDOUT)\b/,
+  /(?:Error|Exception)\b(?<=(?<![\w/])[A-Z]\w{5,69})(?![./]\w)|\bE(?:ACCES|NOENT|CONN[A-Z]+|ADDRINUSE|PERM|TIMEDOUT)\b/,
   /[✗✘✖×❌]|^E: |^make.{0,8}: \*\*\*|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|\b(?:level|severity|status|result)=(?:err|fatal|fail|crit)/,
   /HTTP\/[\d.]+" 5\d\d\b|^\s*[Ee]xpected\b.*\b(?:got|but|found|actual)\b/,
 );

@@ -30,13 +30,12 @@ function tally<T>(values: readonly T[]): Map<T, number> {
 
 /** For the words that stand in one place of many lines, what each adds to its line's key. */
 function keyColumn(column: string[]): string[] {
-  if (column.every((word) => word === column[0])) return column;
   const exact = tally(column);
   const maskOf = new Map([...exact.keys()].map((word) => [word, maskNumbers(word)]));
   const masks = tally(column.map((word) => maskOf.get(word) ?? ""));
   const isVariable = masks.size > Math.min(MAX_CATEGORIES, Math.max(2, column.length / 3));
   const rare = column.length * RARE_SHARE;
-  const usualDigits = column.map(digitsIn).sort((a, b) => a - b)[Math.floor(column.length * 0.9)] ?? 0;
+  const usualDigits = Uint16Array.from(column, digitsIn).sort()[Math.floor(column.length * 0.9)] ?? 0;
   return column.map((word) => {
     if (exact.size <= MAX_CATEGORIES && (exact.get(word) ?? 0) <= rare) return word;
     const mask = maskOf.get(word) ?? "";
@@ -56,13 +55,13 @@ export function similarityKeys(texts: readonly string[]): string[] {
   }
   const keys: string[] = [];
   for (const [layout, members] of layouts) {
-    const columns = (rows[members[0] ?? 0] ?? []).map((_, at) =>
-      keyColumn(members.map((row) => rows[row]?.[at] ?? "")),
-    );
+    const first = rows[members[0] ?? 0] ?? [];
+    const varying = [...first.keys()].filter((at) => members.some((row) => rows[row]?.[at] !== first[at]));
+    const columns = varying.map((at) => keyColumn(members.map((row) => rows[row]?.[at] ?? "")));
     for (const [position, index] of members.entries()) {
       const words = columns.map((column) => column[position]);
       // Lines that share little more than a word count, such as prose, are not alike.
-      const isAlike = words.filter((word) => word === "*").length <= words.length / 2;
+      const isAlike = words.filter((word) => word === "*").length <= first.length / 2;
       keys[index] = isAlike ? `${layout} ${words.join(" ")}` : withoutNumbers(texts[index] ?? "");
     }
   }

@@ -1,6 +1,6 @@
 /** Finds the runs in an output, in order. The first signature wins, so a run that a test prints stays inside its own. */
 import type { Line } from "../../text/lines.ts";
-import { anyOf, seek, textAt } from "../scan.ts";
+import { anyAtStart, seek, textAt } from "../scan.ts";
 import { countSureRuns, fansOut, hiddenByPipe, type Invocation } from "./invocation.ts";
 import type { Report, Runner } from "./report.ts";
 import { RUNNERS } from "./runners/index.ts";
@@ -20,7 +20,7 @@ function isSummaryWhole(report: Report, runner: Runner, lines: readonly Line[], 
 export function findRuns(lines: readonly Line[], { command, isRunnerAlone }: Invocation): Report[] {
   const reports: Report[] = [];
   let runners = RUNNERS;
-  let signatures = anyOf(...runners.map((runner) => runner.signature));
+  let signatures = anyAtStart(runners.map((runner) => runner.signature));
   let floor = 0;
   for (let at = seek(lines, 0, signatures); at < lines.length; at = seek(lines, Math.max(at, floor), signatures)) {
     const runner = runners.find((each) => each.signature.test(textAt(lines, at)));
@@ -33,7 +33,7 @@ export function findRuns(lines: readonly Line[], { command, isRunnerAlone }: Inv
       floor = report.end;
     } else {
       runners = runners.filter((each) => each !== runner);
-      signatures = anyOf(...runners.map((each) => each.signature));
+      signatures = anyAtStart(runners.map((each) => each.signature));
     }
   }
   const [first] = reports;

@@ -71,7 +71,7 @@ export interface Sighting {
 }
 
 export interface Runner {
-  /** Matches lines that hardly any other program prints, from every part of a run, since output is often cut. */
+  /** Matches, from their start, lines that hardly any other program prints. Output is often cut, so from every part of a run. */
   signature: RegExp;
   /** Reads one run. Gives undefined when the lines are no test run after all, and is then not asked again. */
   read(sighting: Sighting): Report | undefined;
