@@ -2,10 +2,11 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
+import { recentDays } from "../src/store/ledger.ts";
 import { CLI, median, npmInstalled, printTable, REPO, run, SCRATCH, timeSideBySide } from "./lib/harness.ts";
 
 const project = path.join(SCRATCH, "project");
@@ -58,6 +59,7 @@ function peer(name, version, ...args) {
 async function measureStart() {
   const servers = {
     thresh: [CLI, "serve"],
+    "thresh, with flags": [CLI, "serve", "--root", project],
     "context-mode 1.0.169": peer("context-mode", "1.0.169"),
     "repomix 1.18.1 --mcp": peer("repomix", "1.18.1", "--mcp"),
   };
@@ -171,7 +173,26 @@ async function measureSoak() {
   await server.stop();
 }
 
+async function measureLedger() {
+  const reader = (days) => {
+    const state = path.join(SCRATCH, `ledger-${days}`);
+    for (const day of recentDays(days)) {
+      const record = `${JSON.stringify({ at: day, kind: "reply", tool: "shell", shown: 100, baseline: 900 })}\n`;
+      mkdirSync(path.join(state, "v1", "ledger", day), { recursive: true });
+      for (let session = 0; session < 10; session++) {
+        writeFileSync(path.join(state, "v1", "ledger", day, `${day}-${session}.jsonl`), record.repeat(300));
+      }
+    }
+    return () => run(process.execPath, [CLI, "ledger"], { env: { ...env, THRESH_STATE_DIR: state } });
+  };
+  const { week, year } = await timeSideBySide({ week: reader(7), year: reader(365) });
+  console.log(
+    `thresh ledger at 3,000 calls a day: ${week.toFixed(0)} ms after a week, ${year.toFixed(0)} ms after a year\n`,
+  );
+}
+
 await measureStart();
 await measureOverhead();
+await measureLedger();
 await measureHardOutput();
 await measureSoak();

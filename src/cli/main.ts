@@ -1,53 +1,12 @@
 #!/usr/bin/env node
-/** The `thresh` command. Each command loads its own code only when it runs. */
-import { Command, CommanderError } from "commander";
-import { VERSION } from "../system/package.ts";
-import { codeOf, describeError, UsageError } from "../text/user-error.ts";
-import { addCatalogCommands } from "./catalog.ts";
-import { addFilterCommand } from "./filter.ts";
-import { addInstallCommands } from "./install.ts";
-import { addLedgerCommand } from "./ledger.ts";
-import { addSearchCommands } from "./search.ts";
-import { addServeCommand } from "./serve.ts";
-import { addToolCommands } from "./tool-commands.ts";
+/** The `thresh` command. A host waits for `serve` to start, so without flags it skips the option parser. */
 
-const EXIT_CODES = `
-Exit codes: 0 done; 1 could not be carried out; 2 bad usage.
-exec and test exit with the command's own code, or 124 after a timeout.`;
-
-const program = new Command("thresh")
-  .description("Keeps a coding agent's context small without losing the facts it needs.")
-  .version(VERSION)
-  .enablePositionalOptions()
-  .showHelpAfterError("Add --help for usage.")
-  .addHelpText("after", EXIT_CODES)
-  .exitOverride();
-
-for (const addCommands of [
-  addServeCommand,
-  addToolCommands,
-  addSearchCommands,
-  addFilterCommand,
-  addLedgerCommand,
-  addInstallCommands,
-  addCatalogCommands,
-]) {
-  addCommands(program);
-}
-
-// `thresh skeleton src | head` closes the pipe early, which is no error.
-process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") throw error;
-});
+// Zod would generate code for each of the SDK's schemas, which costs more than it saves on our few messages.
+Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
 
 const words = process.argv.slice(2);
-try {
-  await program.parseAsync(words.length > 0 ? words : [process.stdin.isTTY ? "--help" : "serve"], { from: "user" });
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    console.error(`thresh: ${describeError(error)}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
-  }
-}
+const isPlainServe = words.length === 0 ? !process.stdin.isTTY : words.join(" ") === "serve";
+if (isPlainServe) await (await import("../mcp/server.ts")).serve({ exec: true, search: false });
+else await import("./program.ts");
+
+export {};
