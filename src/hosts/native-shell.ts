@@ -1,11 +1,13 @@
 /** What every host's hook does with a result of the host's own shell tool. */
 import { statSync } from "node:fs";
 import { deliverCommand } from "../deliver/command.ts";
-import { Capture, readChunks } from "../store/capture.ts";
+import { Capture, type RawOutput, readBytes, readChunks } from "../store/capture.ts";
 import type { Ending } from "../system/run-command.ts";
 import type { HookContext } from "./native-tools.ts";
 
 const MAX_SAVED_BYTES = 256 * 1024 ** 2;
+const SAVE_ATTEMPTS = 40;
+const SAVE_PAUSE_MS = 25;
 
 export interface HostShellResult {
   command: string;
@@ -15,16 +17,35 @@ export interface HostShellResult {
   output: string;
   /** The host's file of the whole output, where it had to cut. */
   savedFile?: string;
+  /** The end of the output, where the host kept that. OpenCode 1.19 may still be writing its file. */
+  tail?: string;
   /** What the model would get without Thresh. */
   hostText: string;
 }
 
-function capture({ output, savedFile }: HostShellResult): Capture {
+/** The saved file, once it ends as the output does. */
+async function awaitSaved(file: string, tail = ""): Promise<RawOutput> {
+  const ending = tail.trimEnd().slice(-200);
+  for (let attempt = 0; attempt < SAVE_ATTEMPTS; attempt++) {
+    const raw = { file, fileBytes: statSync(file).size, rest: new Uint8Array() };
+    if (raw.fileBytes > MAX_SAVED_BYTES) break;
+    if (
+      readBytes(raw, raw.fileBytes - 4096)
+        .toString()
+        .trimEnd()
+        .endsWith(ending)
+    )
+      return raw;
+    await new Promise((resume) => setTimeout(resume, SAVE_PAUSE_MS));
+  }
+  throw new Error("the host's copy of the output is too large, or not whole");
+}
+
+async function capture({ output, savedFile, tail }: HostShellResult): Promise<Capture> {
   if (savedFile === undefined) return Capture.of(output);
-  const fileBytes = statSync(savedFile).size;
-  if (fileBytes > MAX_SAVED_BYTES) throw new Error("the output is too large to reduce");
+  const raw = await awaitSaved(savedFile, tail);
   const captured = new Capture();
-  for (const chunk of readChunks({ file: savedFile, fileBytes, rest: new Uint8Array() })) captured.write(chunk);
+  for (const chunk of readChunks(raw)) captured.write(chunk);
   return captured;
 }
 
@@ -35,7 +56,7 @@ export async function reduceShell(
 ): Promise<string | undefined> {
   if (!settings.guard.shell) return undefined;
   const { command, cwd, ending, hostText } = result;
-  const captured = capture(result);
+  const captured = await capture(result);
   try {
     const budget = { maxTokens: settings.maxTokens, isBudgetExplicit: false, expectsTests: false };
     const reply = await deliverCommand(

@@ -1,6 +1,6 @@
 // The built guard and hook on their own, for what a scripted run of a host cannot show.
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { DEFINITION_TOKENS } from "../../src/hosts/native-tools.ts";
@@ -32,6 +32,13 @@ test("a timeout shows in the status line, and the host's own advice stays", asyn
   const text = await (await openGuard()).bash(LOG + trailer, { exit: null });
   expect(text).toMatch(/^timeout, recall \w+\n/);
   expect(text.endsWith(trailer)).toBe(true);
+});
+
+test("a saved file that the host is still writing is waited for", async () => {
+  const outputPath = path.join(makeFolder({ saved: LOG }), "saved");
+  const reducing = (await openGuard()).bash(`${LOG}error: at the end\n`, { exit: 1, truncated: true, outputPath });
+  setTimeout(() => appendFileSync(outputPath, "error: at the end\n"), 100);
+  expect(await reducing).toMatch(/^exit 1, recall.*similar.*error: at the end$/s);
 });
 
 test("on any fault the guard leaves the result as it was", async () => {

@@ -51,11 +51,13 @@ async function afterBash(guard: Guard, { sessionID, args }: Call, result: Result
   const trailer = typeof exit === "number" ? "" : (TRAILER.exec(result.output)?.[0] ?? "");
   if (typeof exit !== "number" && !trailer.includes("timeout")) return;
   const ending: Ending = typeof exit === "number" ? { kind: "exit", code: exit } : { kind: "timeout" };
+  const output = result.output.slice(0, result.output.length - trailer.length);
   const text = await guard.shell(sessionID, {
     command: args.command ?? "",
     cwd: path.resolve(guard.folder, args.workdir ?? "."),
     ending,
-    output: result.output.slice(0, result.output.length - trailer.length),
+    output,
+    tail: output,
     savedFile: truncated ? (outputPath ?? "") : undefined,
     hostText: result.output,
   });
