@@ -17,7 +17,7 @@ export interface HostShellResult {
   output: string;
   /** The host's file of the whole output, where it had to cut. */
   savedFile?: string;
-  /** The end of the output, where the host kept that. OpenCode 1.19 may still be writing its file. */
+  /** The end of the output, where the host kept that. A saved file that lacks it is not used. */
   tail?: string;
   /** What the model would get without Thresh. */
   hostText: string;

@@ -27,7 +27,8 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
   test("dropped in alone, the guard reduces output, and its own recall has the rest", async () => {
     const { project, user } = open();
     cpSync(path.join(REPO, "plugins/thresh-guard.js"), path.join(project, ".opencode/plugins/thresh-guard.js"));
-    const noisy = `echo 'error: step 0 broke'; for i in $(seq 1 5000); do echo "10:00:00 INFO job $i done"; done; sleep 1; exit 3`;
+    // OpenCode 1.19 drops the end of an output that it has not read by the time the command exits.
+    const noisy = "echo 'error: step 0 broke'; seq -f '10:00:00 INFO job %g done' 5000; sleep 2; exit 3";
     const recall = (request) => ({
       tool: "recall",
       args: { handle: handleIn(resultsIn(request).at(-1)), lines: "", find: "job 77 " },
