@@ -3,7 +3,7 @@ import { cpSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { readmeBlocks } from "../support/readme.ts";
-import { handleIn, makeFolder, REPO } from "../support/thresh.ts";
+import { handleIn, makeFolder, REPO, writeFiles } from "../support/thresh.ts";
 import { HOSTS, makeUser } from "./support/hosts.ts";
 import { resultsIn } from "./support/model.ts";
 import { BUG, FIX, RUN_TESTS, SHOP } from "./support/shop.ts";
@@ -28,14 +28,15 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
     const { project, user } = open();
     cpSync(path.join(REPO, "plugins/thresh-guard.js"), path.join(project, ".opencode/plugins/thresh-guard.js"));
     // OpenCode 1.19 drops the end of an output that it has not read by the time the command exits.
-    const noisy = "echo 'error: step 0 broke'; seq -f '10:00:00 INFO job %g done' 5000; sleep 2; exit 3";
+    const script = "echo 'error: step 0 broke'; seq -f '10:00:00 INFO job %g done' 5000; sleep 2; exit 3";
+    writeFiles(project, { "job.sh": script });
     const recall = (request) => ({
       tool: "recall",
       args: { handle: handleIn(resultsIn(request).at(-1)), lines: "", find: "job 77 " },
     });
     const requests = await user.run(host, [
       host.shell(RUN_TESTS),
-      host.shell(noisy),
+      host.shell("sh job.sh"),
       recall,
       host.read("billing.py"),
       host.shell("cat helpers.py"),
