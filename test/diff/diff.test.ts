@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { foldGeneratedFiles } from "../../src/reduce/diff/fold-generated.ts";
 import { numberLines } from "../../src/text/lines.ts";
+import { propertyRuns } from "../support/fuzz.ts";
 import { connect, handleIn, makeFolder, thresh, writeFiles } from "../support/thresh.ts";
 
 const WHO = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"];
@@ -213,5 +214,5 @@ test("any lines that look like a patch are each shown or inside a marker", () =>
     );
     expect(restored).toEqual(lines.map((line) => line.text));
   });
-  fc.assert(property, { seed: 3, numRuns: 2000 });
+  fc.assert(property, propertyRuns(3, 2000));
 });

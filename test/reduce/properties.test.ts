@@ -1,12 +1,12 @@
-// The promises on damaged logs. THRESH_FUZZ_SECONDS=60 turns each property into a fuzzer with a fresh seed.
+// The promises on damaged logs.
 import fc from "fast-check";
 import stripAnsi from "strip-ansi";
 import { expect, test } from "vitest";
 import { reduceOutput } from "../../src/reduce/route.ts";
+import { propertyRuns } from "../support/fuzz.ts";
 import { deliverLog, loadLogs } from "../support/logs.ts";
 
-const seconds = Number(process.env.THRESH_FUZZ_SECONDS);
-const runs = (numRuns) => (seconds ? { numRuns: 1e9, interruptAfterTimeLimit: seconds * 1000 } : { seed: 7, numRuns });
+const runs = (count) => propertyRuns(7, count);
 
 const LOGS = loadLogs()
   .filter((log) => log.bytes.length < 16_000)

@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { renderTerminal } from "../../src/reduce/noise/terminal.ts";
+import { propertyRuns } from "../support/fuzz.ts";
 
 const { Terminal } = createRequire(new URL("../packages/runners/", import.meta.url))("@xterm/headless");
 
@@ -34,11 +35,7 @@ test("redraws end as they do in xterm", async () => {
     terminal.dispose();
     expect(render(pieces.join("")).join("\n").trimEnd()).toBe(rows.join("\n").trimEnd());
   });
-  const seconds = Number(process.env.THRESH_FUZZ_SECONDS);
-  await fc.assert(
-    property,
-    seconds ? { numRuns: 1e9, interruptAfterTimeLimit: seconds * 1000 } : { seed: 5, numRuns: 300 },
-  );
+  await fc.assert(property, propertyRuns(5, 300));
 });
 
 test("an error that a later frame wrote over is saved, and a cleared screen loses nothing", () => {
