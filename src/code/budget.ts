@@ -1,13 +1,8 @@
 /** The room left in a reply: tokens if the caller set a budget, and always characters and lines. */
 import { countLines } from "../text/lines.ts";
 import { BODY_LIMIT } from "../text/reduction.ts";
+import { isOverdrawn, minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
-
-export interface Size {
-  tokens: number;
-  characters: number;
-  lines: number;
-}
 
 /** The estimate can be a tenth under the real count. */
 const ESTIMATE_MARGIN = 0.9;
@@ -22,20 +17,8 @@ export function sizeOf(text: string): Size {
   return { tokens: estimateTokens(`${text}\n`), characters: text.length + 1, lines: countLines(text) };
 }
 
-export function minus(room: Size, used: Size): Size {
-  return {
-    tokens: room.tokens - used.tokens,
-    characters: room.characters - used.characters,
-    lines: room.lines - used.lines,
-  };
-}
-
 export function shareOf(room: Size, share: number): Size {
   return { tokens: room.tokens * share, characters: room.characters * share, lines: room.lines * share };
-}
-
-export function isOverdrawn({ tokens, characters, lines }: Size): boolean {
-  return tokens < 0 || characters < 0 || lines < 0;
 }
 
 export function fits(text: string, room: Size): boolean {

@@ -1,8 +1,9 @@
 /** The `code_skeleton` reply for one file: its outline within a budget, or the file itself when an outline gains nothing. */
 import { countLines, type LineRange } from "../text/lines.ts";
+import { minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { plural } from "../text/words.ts";
-import { fits, minus, roomFor, type Size, sizeOf, takeFitting } from "./budget.ts";
+import { fits, roomFor, sizeOf, takeFitting } from "./budget.ts";
 import { walkDefinitions } from "./definitions.ts";
 import type { Definition, FileOutline } from "./model.ts";
 import { languageOf } from "./outline.ts";

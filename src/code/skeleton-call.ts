@@ -2,8 +2,9 @@
 import { existsSync } from "node:fs";
 import { type FileScope, listFiles } from "../system/list-files.ts";
 import { parseRange } from "../text/lines.ts";
+import { minus, type Size } from "../text/size.ts";
 import { UserError } from "../text/user-error.ts";
-import { fits, joinBlocks, minus, roomFor, type Size, shareOf, sizeOf } from "./budget.ts";
+import { fits, joinBlocks, roomFor, shareOf, sizeOf } from "./budget.ts";
 import { skeletonOf } from "./file-skeleton.ts";
 import { isFile } from "./locate-file.ts";
 import { mapFiles } from "./map/map.ts";

@@ -1,13 +1,8 @@
 /** Measures spans against the three limits of a reply. */
 import { countLines } from "../text/lines.ts";
 import { MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
+import type { Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
-
-export interface Size {
-  tokens: number;
-  characters: number;
-  lines: number;
-}
 
 export const MARKER_SIZE: Size = { tokens: MARKER_TOKENS, characters: 80, lines: 1 };
 
@@ -22,12 +17,4 @@ export function sizeOf(spans: readonly Span[], maxTokens = Infinity): Size {
     size.lines += text ? countLines(text) : MARKER_SIZE.lines;
   }
   return size;
-}
-
-export function minus<T extends Size>(room: T, { tokens, characters, lines }: Size): T {
-  return { ...room, tokens: room.tokens - tokens, characters: room.characters - characters, lines: room.lines - lines };
-}
-
-export function isOverdrawn(room: Size): boolean {
-  return room.tokens < 0 || room.characters < 0 || room.lines < 0;
 }

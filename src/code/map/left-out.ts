@@ -1,7 +1,8 @@
 /** Names the files that a map does not outline, as exactly as the room allows. */
 import path from "node:path";
+import { minus, type Size } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
-import { fits, minus, type Size, sizeOf, takeFitting } from "../budget.ts";
+import { fits, sizeOf, takeFitting } from "../budget.ts";
 import { groupBy } from "./groups.ts";
 
 const headingFor = (names: readonly string[]) => `[not outlined: ${plural(names.length, "file")}]`;

@@ -4,7 +4,8 @@
  */
 import path from "node:path";
 import { countLines } from "../../text/lines.ts";
-import { fits, isOverdrawn, minus, type Size, shareOf, sizeOf } from "../budget.ts";
+import { isOverdrawn, minus, type Size } from "../../text/size.ts";
+import { fits, shareOf, sizeOf } from "../budget.ts";
 import { qualifiedName } from "../definitions.ts";
 import { headerOf, renderAt } from "../file-skeleton.ts";
 import type { Definition, FileOutline } from "../model.ts";

@@ -1,7 +1,8 @@
 /** Words changes compactly: a line for each file and hunk, then the changed lines as they are. */
 import { BODY_LIMIT, keep, type Reduction, type Span } from "../../text/reduction.ts";
+import { isOverdrawn, minus, type Size } from "../../text/size.ts";
 import { append } from "../scan.ts";
-import { isOverdrawn, MARKER_SIZE, minus, type Size, sizeOf } from "../size.ts";
+import { MARKER_SIZE, sizeOf } from "../size.ts";
 import type { FileChange } from "./parse-patch.ts";
 
 export interface ShownChange extends FileChange {

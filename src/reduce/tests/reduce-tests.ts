@@ -1,11 +1,12 @@
 /** Recognises the test runs in command output and reduces it: failures first, then whatever else must be seen. */
 import type { Line } from "../../text/lines.ts";
 import { BODY_LIMIT, keep, omit, type Reduction, type Span } from "../../text/reduction.ts";
+import { minus } from "../../text/size.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import type { OutputContext } from "../context.ts";
 import { gateBesideData, gateLines } from "../noise/gate.ts";
 import { append, isBlank } from "../scan.ts";
-import { minus, sizeOf } from "../size.ts";
+import { sizeOf } from "../size.ts";
 import { findRuns } from "./find-runs.ts";
 import { type Invocation, readInvocation } from "./invocation.ts";
 import { clipBeside } from "./message.ts";

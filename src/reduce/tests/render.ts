@@ -1,9 +1,10 @@
 /** Words failures within a budget. Equal causes are grouped, then details go, then causes, and names last. */
 import type { LineRange } from "../../text/lines.ts";
 import { keep, type Span } from "../../text/reduction.ts";
+import { isOverdrawn, minus, type Size } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
 import { append, listAt } from "../scan.ts";
-import { isOverdrawn, MARKER_SIZE, minus, type Size, sizeOf } from "../size.ts";
+import { MARKER_SIZE, sizeOf } from "../size.ts";
 import { placeOf } from "./frames.ts";
 import { type Detail, type Group, groupFailures, nameSpan, wordGroup } from "./groups.ts";
 import type { Failure } from "./report.ts";
