@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** Suites that install or download something large. Each has its own `npm run test:<name>`. */
-const SEPARATE = ["hosts", "package", "embeddings"];
+/** Suites that need more than Node and git, or install something large. Each has its own `npm run test:<name>`. */
+const SEPARATE = ["toolchains", "hosts", "package", "embeddings"];
 
 const project = (name, include, exclude, timeoutMs) => ({
   test: {
@@ -11,6 +11,8 @@ const project = (name, include, exclude, timeoutMs) => ({
     setupFiles: ["test/support/setup.ts"],
     testTimeout: timeoutMs,
     hookTimeout: timeoutMs,
+    // A worker loads the source and the grammars once, not once a file. setup.ts still gives each file its own folders.
+    isolate: false,
     // Its files share one install of the add-on.
     fileParallelism: name !== "embeddings",
   },
@@ -18,6 +20,9 @@ const project = (name, include, exclude, timeoutMs) => ({
 
 export default defineConfig({
   test: {
+    globalSetup: ["test/support/global-setup.ts"],
+    // Vitest would leave one core idle, which on two cores is half of them.
+    maxWorkers: "100%",
     projects: [
       project(
         "main",

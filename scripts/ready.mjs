@@ -1,14 +1,13 @@
 // Makes a fresh clone ready: installs what is missing or outdated, then builds. Uses only Node itself.
-// Each argument is a folder with a package.json of its own, or a folder of such folders.
+// Each argument is a folder with a package.json of its own.
 import { execSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { buildIfStale } from "./build-if-stale.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-
-const isPackage = (folder) => existsSync(path.join(folder, "package.json"));
 
 function install(folder, command) {
   const stamp = path.join(folder, "node_modules", ".installed-lock");
@@ -22,9 +21,6 @@ function install(folder, command) {
 }
 
 install(".", "ci --ignore-scripts");
-for (const folder of process.argv.slice(2)) {
-  const folders = isPackage(folder) ? [folder] : readdirSync(folder).map((name) => path.join(folder, name));
-  // `npm ci` refuses a lockfile that lacks another platform's optional binaries, as those of the hosts do.
-  for (const each of folders.filter(isPackage)) install(each, "install --no-save");
-}
-await import("./build.mjs");
+// `npm ci` refuses a lockfile that lacks another platform's optional binaries, as those of the hosts do.
+for (const folder of process.argv.slice(2)) install(folder, "install --no-save");
+buildIfStale();

@@ -4,9 +4,10 @@ import path from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { parseSettings } from "../src/system/settings-schema.ts";
+import { connectBuilt } from "./support/built.ts";
 import { deliverLog, loadLogs } from "./support/logs.ts";
 import { readmeBlocks } from "./support/readme.ts";
-import { connect, copyFixture, makeFolder, REPO } from "./support/thresh.ts";
+import { copyFixture, makeFolder, REPO } from "./support/thresh.ts";
 import { countTokens } from "./support/tokens.ts";
 
 const read = (file) => readFileSync(path.join(REPO, file), "utf8");
@@ -30,7 +31,7 @@ test("the README's server entries start servers", async () => {
     [openCode, project, true],
     [desktop, makeFolder(), false],
   ]) {
-    const { client, call } = await connect(cwd, { cli, args });
+    const { client, call } = await connectBuilt(cwd, { cli, args });
     expect((await client.listTools()).tools.some((tool) => tool.name === "smart_exec")).toBe(hasCommands);
     expect((await call("code_skeleton", { path: "src/money.js" })).text).toContain("class Money");
   }

@@ -6,7 +6,14 @@ Object.assign(globalThis, { __zod_globalConfig: { jitless: true } });
 
 const words = process.argv.slice(2);
 const isPlainServe = words.length === 0 ? !process.stdin.isTTY : words.join(" ") === "serve";
-if (isPlainServe) await (await import("../mcp/server.ts")).serve({ exec: true, search: false });
-else await import("./program.ts");
+if (isPlainServe) {
+  await (await import("../mcp/server.ts")).serve({ exec: true, search: false });
+} else {
+  // `thresh skeleton src | head` closes the pipe early, which is no error.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  await (await import("./program.ts")).runCommandLine(words);
+}
 
 export {};

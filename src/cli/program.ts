@@ -1,7 +1,7 @@
 /** Parses the command line and runs it. Each command loads its own code only when it runs. */
 import { Command, CommanderError } from "commander";
 import { VERSION } from "../system/package.ts";
-import { codeOf, describeError, UsageError } from "../text/user-error.ts";
+import { describeError, UsageError } from "../text/user-error.ts";
 import { addCatalogCommands } from "./catalog.ts";
 import { addFilterCommand } from "./filter.ts";
 import { addInstallCommands } from "./install.ts";
@@ -14,15 +14,7 @@ const EXIT_CODES = `
 Exit codes: 0 done; 1 could not be carried out; 2 bad usage.
 exec and test exit with the command's own code, or 124 after a timeout.`;
 
-const program = new Command("thresh")
-  .description("Keeps a coding agent's context small without losing the facts it needs.")
-  .version(VERSION)
-  .enablePositionalOptions()
-  .showHelpAfterError("Add --help for usage.")
-  .addHelpText("after", EXIT_CODES)
-  .exitOverride();
-
-for (const addCommands of [
+const COMMAND_GROUPS = [
   addServeCommand,
   addToolCommands,
   addSearchCommands,
@@ -30,22 +22,30 @@ for (const addCommands of [
   addLedgerCommand,
   addInstallCommands,
   addCatalogCommands,
-]) {
-  addCommands(program);
+];
+
+function createProgram(): Command {
+  const program = new Command("thresh")
+    .description("Keeps a coding agent's context small without losing the facts it needs.")
+    .version(VERSION)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help for usage.")
+    .addHelpText("after", EXIT_CODES)
+    .exitOverride();
+  for (const addCommands of COMMAND_GROUPS) addCommands(program);
+  return program;
 }
 
-// `thresh skeleton src | head` closes the pipe early, which is no error.
-process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") throw error;
-});
-
-try {
-  await program.parseAsync(process.argv.length > 2 ? process.argv.slice(2) : ["--help"], { from: "user" });
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    console.error(`thresh: ${describeError(error)}`);
-    process.exitCode = error instanceof UsageError ? 2 : 1;
+/** Runs `thresh ...words`, and leaves its exit code in `process.exitCode`. */
+export async function runCommandLine(words: readonly string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(words.length > 0 ? words : ["--help"], { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : 2;
+    } else {
+      console.error(`thresh: ${describeError(error)}`);
+      process.exitCode = error instanceof UsageError ? 2 : 1;
+    }
   }
 }

@@ -14,18 +14,26 @@ export function printText(text: string): void {
   process.stdout.write(text.endsWith("\n") ? text : `${text}\n`);
 }
 
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** A command leads a process group of its own, so the terminal's Ctrl-C does not reach it. */
+function endCommandsAndExit(name: NodeJS.Signals): void {
+  void endAllGroups().then(() => process.exit(exitCodeOf({ kind: "signal", name })));
+}
+
 export async function runTool(tool: Tool, args: Record<string, unknown>, flags: ProjectFlags): Promise<void> {
-  // A command leads a process group of its own, so the terminal's Ctrl-C does not reach it.
-  for (const name of tool.runsCommands ? (["SIGINT", "SIGTERM", "SIGHUP"] as const) : []) {
-    process.on(name, () => void endAllGroups().then(() => process.exit(exitCodeOf({ kind: "signal", name }))));
+  if (tool.runsCommands) for (const name of ENDING_SIGNALS) process.on(name, endCommandsAndExit);
+  try {
+    const project = await openProject(flags, { from: process.cwd() });
+    const session = commandLineSession();
+    const { signal } = new AbortController();
+    const { text, exitCode } = await callTool(tool, args, { ...project, session, signal, front: "cli" });
+    printText(text);
+    process.exitCode = exitCode;
+    await endAllGroups();
+  } finally {
+    for (const name of ENDING_SIGNALS) process.off(name, endCommandsAndExit);
   }
-  const project = await openProject(flags, { from: process.cwd() });
-  const session = commandLineSession();
-  const { signal } = new AbortController();
-  const { text, exitCode } = await callTool(tool, args, { ...project, session, signal, front: "cli" });
-  printText(text);
-  process.exitCode = exitCode;
-  await endAllGroups();
 }
 
 export async function printStoredCopy(handle: string): Promise<void> {

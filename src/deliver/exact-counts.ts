@@ -29,6 +29,11 @@ export class ExactCounter {
     }, QUIET_MS).unref();
   }
 
+  /** Whatever is still queued keeps its estimate. */
+  cancel(): void {
+    clearTimeout(this.#timer);
+  }
+
   async #countQueue(): Promise<void> {
     const jobs = this.#queue.splice(0);
     this.#queuedCharacters = 0;

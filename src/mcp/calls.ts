@@ -10,6 +10,7 @@ import {
   type ServerNotification,
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
+import { ExactCounter } from "../deliver/exact-counts.ts";
 import { endAllGroups } from "../system/process-groups.ts";
 import { describeError, UserError } from "../text/user-error.ts";
 import { callTool } from "../tools/dispatch.ts";
@@ -30,6 +31,7 @@ type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 interface Served {
   server: Server;
   flags: ProjectFlags;
+  workingFolder: string;
   tools: Tool[];
   /** What the host sends to the model for this server on every turn. */
   definitions: string;
@@ -60,12 +62,13 @@ function reportProgress({ _meta, sendNotification }: Extra): NodeJS.Timeout | un
 export class Calls {
   readonly #served: Served;
   readonly #sessionFor: ReturnType<typeof trackSessions>;
+  readonly #counter = new ExactCounter();
   readonly #inFlight = new Set<Promise<unknown>>();
   #clientRoots?: Promise<string[]>;
 
   constructor(served: Served) {
     this.#served = served;
-    this.#sessionFor = trackSessions(served.definitions);
+    this.#sessionFor = trackSessions(served.definitions, this.#counter);
     served.server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
       this.#clientRoots = undefined;
     });
@@ -88,11 +91,12 @@ export class Calls {
   /** Ends every command, and lets the last replies go out. */
   async finish(): Promise<void> {
     await Promise.all([endAllGroups(), Promise.race([Promise.allSettled(this.#inFlight), sleep(LAST_REPLIES_MS)])]);
+    this.#counter.cancel();
     await nextTurn();
   }
 
   async #carryOut({ name, arguments: given, _meta: meta }: Params, signal: AbortSignal): Promise<string> {
-    const { server, flags, tools } = this.#served;
+    const { server, flags, workingFolder, tools } = this.#served;
     const args = { ...given };
     const session = this.#sessionFor({ clientName: server.getClientVersion()?.name, meta, tool: name, args });
     const tool = tools.find((each) => each.name === name);
@@ -100,7 +104,7 @@ export class Calls {
       throw new UserError(`Unknown tool ${name}. This server has ${tools.map((each) => each.name).join(", ")}.`);
     if (!flags.root?.length) this.#clientRoots ??= askForRoots(server);
     // Settings are read for each call, so that an edit, a new deny pattern above all, holds at once.
-    const project = await openProject(flags, { clientRoots: await this.#clientRoots });
+    const project = await openProject(flags, { clientRoots: await this.#clientRoots, workingFolder });
     return (await callTool(tool, args, { ...project, session, signal, front: "server" })).text;
   }
 }

@@ -28,7 +28,11 @@ function listingOf(tool: Tool) {
   };
 }
 
-export async function serve(flags: ProjectFlags & Features): Promise<void> {
+/** The server, not yet connected, and what to run when its client has gone. */
+export function createServer(
+  flags: ProjectFlags & Features,
+  workingFolder: string,
+): { server: Server; stop(): Promise<void> } {
   const tools = toolsFor(flags);
   const instructions = instructionsFor(flags);
   const server = new Server({ name: "thresh", version: VERSION }, { capabilities: { tools: {} }, instructions });
@@ -37,8 +41,13 @@ export async function serve(flags: ProjectFlags & Features): Promise<void> {
 
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(listingOf) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, extra) => {
-    calls ??= import("./calls.ts").then(({ Calls }) => new Calls({ server, flags, tools, definitions }));
+    calls ??= import("./calls.ts").then(({ Calls }) => new Calls({ server, flags, workingFolder, tools, definitions }));
     return (await calls).answer(params, extra);
   });
-  await serveStdio(server, async () => (await calls)?.finish());
+  return { server, stop: async () => (await calls)?.finish() };
+}
+
+export async function serve(flags: ProjectFlags & Features): Promise<void> {
+  const { server, stop } = createServer(flags, process.cwd());
+  await serveStdio(server, stop);
 }

@@ -1,6 +1,6 @@
 /** Tells which conversation a call belongs to, and keeps each one's account. */
 import { randomUUID } from "node:crypto";
-import { ExactCounter } from "../deliver/exact-counts.ts";
+import type { ExactCounter } from "../deliver/exact-counts.ts";
 import { Session } from "../deliver/session.ts";
 import { CLAUDE_CODE_LIMITS } from "../hosts/claude-code/limits.ts";
 import { takeCaller } from "../store/callers.ts";
@@ -23,9 +23,8 @@ function hostSessionOf({ clientName, meta, tool, args }: Caller): unknown {
 }
 
 /** `definitions` is the text that the host sends to the model for this server on every turn. */
-export function trackSessions(definitions: string): (caller: Caller) => Session {
+export function trackSessions(definitions: string, counter: ExactCounter): (caller: Caller) => Session {
   const sessions = new Map<string, Session>();
-  const counter = new ExactCounter();
   const ownId = randomUUID();
   return (caller) => {
     const id = String(hostSessionOf(caller) || ownId);

@@ -11,12 +11,19 @@ export interface ProjectFlags {
   timeout?: number;
 }
 
-/** Roots come from `--root`, else from the client, else the working folder. Relative paths start at `from`, if inside. */
+interface Surroundings {
+  clientRoots?: string[];
+  workingFolder?: string;
+  /** Where relative paths start, if that is inside a root. Otherwise they start at the first root. */
+  from?: string;
+}
+
+/** Roots come from `--root`, else from the client, else the working folder. */
 export async function openProject(
   flags: ProjectFlags,
-  { clientRoots = [], from }: { clientRoots?: string[]; from?: string } = {},
+  { clientRoots = [], workingFolder = process.cwd(), from }: Surroundings = {},
 ): Promise<{ workspace: Workspace; settings: Settings }> {
-  const offered = [clientRoots, [process.cwd()]].map((folders) => folders.filter((each) => !isTooWideForRoot(each)));
+  const offered = [clientRoots, [workingFolder]].map((folders) => folders.filter((each) => !isTooWideForRoot(each)));
   const roots = [flags.root ?? [], ...offered].find((folders) => folders.length > 0) ?? [];
   const settings = await loadSettings(roots[0]);
   const base = from && roots.some((root) => isInside(realPathOf(root), realPathOf(from))) ? from : undefined;

@@ -6,7 +6,8 @@ import { readProxyConfig } from "../../src/catalog/config/config-file.ts";
 import { Secrets } from "../../src/catalog/config/secrets.ts";
 import { expandEndpoint } from "../../src/catalog/config/variables.ts";
 import { firstSentence, withoutUnusedDefinitions } from "../../src/catalog/definitions.ts";
-import { CLI, connect, makeFolder, thresh } from "../support/thresh.ts";
+import { CLI, connectBuilt, runBuilt } from "../support/built.ts";
+import { makeFolder } from "../support/thresh.ts";
 
 const save = (content, name = "my café.json") => path.join(makeFolder({ [name]: content }), name);
 const one = (entry, more) => JSON.stringify({ mcpServers: { a: entry }, ...more });
@@ -30,7 +31,7 @@ test.for([
   [one({ command: "x" }, { mode: "short" }), /mode must be search or descriptions/],
   [one({ command: "x" }, { deny: ["b"] }), /deny belongs inside a server's entry/],
 ])("the bad config %s is refused, and no value is quoted", ([text, message]) => {
-  const { status, stdout, stderr } = thresh(["proxy", "--config", save(text)]);
+  const { status, stdout, stderr } = runBuilt(["proxy", "--config", save(text)]);
   expect({ status, stdout, stderr }).toEqual({ status: 1, stdout: "", stderr: expect.stringMatching(message) });
   expect(stderr).not.toContain("hunter2");
 });
@@ -38,11 +39,11 @@ test.for([
 test("a missing config, and one that names the proxy itself, are refused", async () => {
   const folder = makeFolder();
   const file = path.join(folder, "proxy.json");
-  expect(thresh(["proxy"]).status).toBe(2);
-  expect(thresh(["proxy", "--config", file]).stderr).toContain("proxy.json does not exist");
-  expect(thresh(["proxy", "--config", folder]).stderr).toContain("is not a regular file");
+  expect(runBuilt(["proxy"]).status).toBe(2);
+  expect(runBuilt(["proxy", "--config", file]).stderr).toContain("proxy.json does not exist");
+  expect(runBuilt(["proxy", "--config", folder]).stderr).toContain("is not a regular file");
   writeFileSync(file, one({ command: process.execPath, args: [CLI, "proxy", "--config", file] }));
-  const { call } = await connect(folder, { args: ["proxy", "--config", file] });
+  const { call } = await connectBuilt(folder, { args: ["proxy", "--config", file] });
   expect((await call("tool_search", { query: "a" })).text).toContain("names the proxy itself");
 });
 

@@ -1,13 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { makeFolder, thresh } from "../support/thresh.ts";
+import { runBuilt } from "../support/built.ts";
+import { makeFolder } from "../support/thresh.ts";
 import { saveConfig, scripted } from "./support/servers.ts";
 
 /** The text of every built file that a command loads, by V8's own record. */
 function loadedBy(...words) {
   const folder = makeFolder();
-  thresh(words, { cwd: makeFolder(), input: "", env: { NODE_V8_COVERAGE: folder } });
+  runBuilt(words, { cwd: makeFolder(), input: "", env: { NODE_V8_COVERAGE: folder } });
   return readdirSync(folder)
     .flatMap((name) => JSON.parse(readFileSync(path.join(folder, name), "utf8")).result)
     .filter(({ url }) => /^file:.*\/dist\//.test(url))

@@ -5,8 +5,9 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { CLI } from "../support/built.ts";
 import { waitUntilGone } from "../support/processes.ts";
-import { CLI, copyFixture, makeFolder, newClient } from "../support/thresh.ts";
+import { copyFixture, makeFolder, newClient } from "../support/thresh.ts";
 import { hitsIn, listen, real, saveConfig, scripted, startProxy, tool } from "./support/servers.ts";
 
 const PATIENCE = 30_000;

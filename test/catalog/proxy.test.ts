@@ -5,12 +5,13 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, test, vi } from "vitest";
-import { connect, makeFolder, newClient } from "../support/thresh.ts";
+import { connectBuilt } from "../support/built.ts";
+import { makeFolder, newClient } from "../support/thresh.ts";
 import { countTokens } from "../support/tokens.ts";
 import { everythingOver, hitsIn, listen, real, startProxy } from "./support/servers.ts";
 
 const memory = () => ({ ...real("memory"), env: { MEMORY_FILE_PATH: path.join(makeFolder(), "memory.jsonl") } });
-const direct = ({ args: [cli, ...args] }) => connect(makeFolder(), { cli, args });
+const direct = ({ args: [cli, ...args] }) => connectBuilt(makeFolder(), { cli, args });
 
 test("three tools stand in for three servers, and a search leads to a call", async () => {
   const folder = makeFolder({ "notes.txt": "café\n" });

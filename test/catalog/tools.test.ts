@@ -8,8 +8,9 @@ import { expect, test } from "vitest";
 import { quoteWords } from "../../src/system/shell.ts";
 import { parseToml } from "../../src/system/toml.ts";
 import { makeMachine } from "../install/machine.ts";
+import { CLI, connectBuilt, runBuilt } from "../support/built.ts";
 import { isRunning } from "../support/processes.ts";
-import { CLI, connect, makeFolder, needs, thresh, writeFiles } from "../support/thresh.ts";
+import { makeFolder, needs, writeFiles } from "../support/thresh.ts";
 import { countTokens } from "../support/tokens.ts";
 import { listen, real, saveConfig, scripted } from "./support/servers.ts";
 
@@ -24,10 +25,10 @@ test("real servers are counted exactly, and the proxy config that is offered cos
   memory.env.TOKEN = "$".concat("{API_KEY:-hunter2-default}");
   const config = saveConfig({ mcpServers: { memory, fs: real("filesystem", makeFolder()) } });
   const written = path.join(makeFolder(), "new", "proxy.json");
-  const { stdout, stderr } = thresh(["tools", "--config", config, "--json", "--write", written]);
+  const { stdout, stderr } = runBuilt(["tools", "--config", config, "--json", "--write", written]);
   const report = JSON.parse(stdout);
   // `listTools` would put each schema's keys in another order.
-  const { client } = await connect(makeFolder(), { cli: memory.args[0], args: [] });
+  const { client } = await connectBuilt(makeFolder(), { cli: memory.args[0], args: [] });
   const { tools } = await client.request({ method: "tools/list" }, ResultSchema);
   expect(report.servers.map(({ name }) => name)).toEqual(["fs", "memory"]);
   expect(report.servers[1].tokens).toBe(sentTokens(tools));
@@ -41,16 +42,16 @@ test("real servers are counted exactly, and the proxy config that is offered cos
   expect(report.proxy.config.mcpServers.memory.env.STAGE).toBe("test");
   expect(readFileSync(written, "utf8")).toContain("hunter2hunter2");
   expect(statSync(written).mode & 0o777).toBe(0o600);
-  expect(thresh(["tools", "--config", config, "--write", written]).stderr).toContain("exists");
+  expect(runBuilt(["tools", "--config", config, "--write", written]).stderr).toContain("exists");
 
   for (const file of [written, saveConfig(report.proxy.config)]) {
-    const proxy = await connect(makeFolder(), {
+    const proxy = await connectBuilt(makeFolder(), {
       args: ["proxy", "--config", file],
       env: { API_KEY: "another", ODD: "b" },
     });
     expect(sentTokens((await proxy.client.listTools()).tools)).toBe(report.proxy.tokens);
   }
-  const text = thresh(["tools", "--config", config]).stdout;
+  const text = runBuilt(["tools", "--config", config]).stdout;
   expect(text).toMatch(/23 tools, [\d,]+ tokens on every turn, 10% of the GREEN zone/);
   expect(text).toMatch(/^ {4}read_text_file +\d+ +\d+ +\d+ {2}░+█+$/m);
   expect(text).toMatch(/costliest server is fs.*Behind thresh proxy.*saving.*"mcpServers".*Set API_KEY/s);
@@ -164,7 +165,7 @@ test("servers that need OAuth, fail or hang are named, stay out of the proxy con
 
 test("no config at all is said plainly, and a bad one is an error", () => {
   expect(makeMachine().run("tools")).toMatchObject({ status: 0, stdout: expect.stringContaining("No MCP servers") });
-  expect(thresh(["tools", "--config", saveConfig({ mcpServers: { a: {} } })])).toMatchObject({
+  expect(runBuilt(["tools", "--config", saveConfig({ mcpServers: { a: {} } })])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("server a: command is missing"),
   });

@@ -3,17 +3,21 @@ import { once } from "node:events";
 import path from "node:path";
 import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { CLI } from "../support/built.ts";
 import { waitForPid, waitUntilGone } from "../support/processes.ts";
-import { CLI, makeFolder, thresh } from "../support/thresh.ts";
+import { makeFolder, thresh } from "../support/thresh.ts";
 
-test("--version, and --help for every command", () => {
-  expect(thresh(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
-  const commands = [...thresh(["--help"]).stdout.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name);
+test("--version, and --help for every command", async () => {
+  expect(await thresh(["--version"])).toMatchObject({ status: 0, stdout: `${manifest.version}\n` });
+  const commands = [...(await thresh(["--help"])).stdout.matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name);
   const promised =
     "serve skeleton slice diff search ledger exec test filter recall init uninstall doctor index tools proxy";
   expect(commands).toEqual(expect.arrayContaining(promised.split(" ")));
   for (const name of promised.split(" ")) {
-    expect(thresh([name, "--help"])).toMatchObject({ status: 0, stdout: expect.stringContaining(`thresh ${name}`) });
+    expect(await thresh([name, "--help"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(`thresh ${name}`),
+    });
   }
 });
 
@@ -29,13 +33,13 @@ test.for([
   [["exec", "--timeout", "soon", "--", "true"], 2],
   [["filter", "--exit", "bad"], 2],
   [["serve", "--root", "missing"], 2],
-])("thresh %j exits as documented", ([words, status]) => {
-  expect(thresh(words, { cwd: makeFolder() }).status).toBe(status);
+])("thresh %j exits as documented", async ([words, status]) => {
+  expect((await thresh(words, { cwd: makeFolder() })).status).toBe(status);
 });
 
-test("several words after exec stay words", () => {
+test("several words after exec stay words", async () => {
   const words = ["a b", "$HOME", "it's", "`id`", ";", "", "--help"];
-  const { stdout } = thresh(["exec", "--", "printf", "<%s>", ...words], { cwd: makeFolder() });
+  const { stdout } = await thresh(["exec", "--", "printf", "<%s>", ...words], { cwd: makeFolder() });
   expect(stdout).toBe(`exit 0\n${words.map((word) => `<${word}>`).join("")}\n`);
 });
 
@@ -54,17 +58,21 @@ test.for([
   ["CRLF and a BOM", Buffer.from("\ufeffa,b\r\n1,2\r\n")],
   ["Latin-1", Buffer.from("caf\xe9\n", "latin1")],
   ["blank lines at the end", Buffer.from(`a${"\n".repeat(200)}`)],
-])("filter returns %s byte for byte", ([, input]) => {
-  const { stdout } = thresh(["filter", "--command", "cat file"], { input, encoding: "buffer", cwd: makeFolder() });
+])("filter returns %s byte for byte", async ([, input]) => {
+  const { stdout } = await thresh(["filter", "--command", "cat file"], {
+    input,
+    encoding: "buffer",
+    cwd: makeFolder(),
+  });
   expect(stdout).toEqual(input);
 });
 
-test("filter shows a non-zero exit code", () => {
-  const { stdout, status } = thresh(["filter", "--exit", "2"], { input: "no such file\n", cwd: makeFolder() });
+test("filter shows a non-zero exit code", async () => {
+  const { stdout, status } = await thresh(["filter", "--exit", "2"], { input: "no such file\n", cwd: makeFolder() });
   expect({ stdout, status }).toEqual({ stdout: "exit 2\nno such file\n", status: 0 });
 });
 
-test("filter gives back a log with nothing to cut byte for byte, whatever its line ends and encoding", () => {
+test("filter gives back a log with nothing to cut byte for byte, whatever its line ends and encoding", async () => {
   const input = Buffer.from("\xef\xbb\xbfstarting\r\n\r\n\r\ncaf\xe9 is ready  \r\n", "latin1");
-  expect(thresh(["filter"], { input, encoding: "buffer" }).stdout).toEqual(input);
+  expect((await thresh(["filter"], { input, encoding: "buffer" })).stdout).toEqual(input);
 });

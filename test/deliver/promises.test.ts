@@ -32,7 +32,7 @@ test.for([
   [{ ...RUN, passed: 0 }, exit(0), "NO TESTS"],
   [undefined, exit(0), "INCOMPLETE"],
   [undefined, exit(2), "FAILED"],
-])("verdict %#", ([run, ending, verdict]) => {
+])("verdict %#", async ([run, ending, verdict]) => {
   expect(verdictOf(run, ending)).toBe(verdict);
 });
 
@@ -68,7 +68,7 @@ test.for([
     expect(text.split("\n").length).toBeLessThanOrEqual(2000);
     expect(text).toContain("[… ");
     expect(text.isWellFormed()).toBe(true);
-    expect(thresh(["recall", handleIn(text), "--raw"]).stdout).toBe(raw);
+    expect((await thresh(["recall", handleIn(text), "--raw"])).stdout).toBe(raw);
   }
 });
 

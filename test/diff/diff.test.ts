@@ -130,7 +130,7 @@ test("secret files are listed without their contents, in the stored copy too", a
   });
   const text = await diff();
   expect(text.match(/secret file/g)).toHaveLength(3);
-  expect(text + thresh(["recall", handleIn(text), "--raw"]).stdout).not.toContain("hunter");
+  expect(text + (await thresh(["recall", handleIn(text), "--raw"])).stdout).not.toContain("hunter");
 });
 
 test("lockfiles and generated files fold unless they are asked for, in git's own output too", async () => {
@@ -167,7 +167,7 @@ test("over the budget every file is still listed, and recall has the rest", asyn
     const text = await diff(input);
     expect(text.match(/f\d+\.txt \(\+\d+ -\d+\)/g)).toHaveLength(count);
     expect(text.length).toBeLessThanOrEqual(input.max_tokens ? 2500 : 45_000);
-    expect(thresh(["recall", handleIn(text), "--raw"]).stdout.match(/^\+new/gm)).toHaveLength(count * lines);
+    expect((await thresh(["recall", handleIn(text), "--raw"])).stdout.match(/^\+new/gm)).toHaveLength(count * lines);
   }
 });
 
@@ -184,7 +184,7 @@ test("compares two plain files, and says so where there is no repository", async
   expect((await call("diff_compact", { path: "a.py", against: "a.py" })).text).toContain("identical");
 });
 
-test("any lines that look like a patch are each shown or inside a marker", () => {
+test("any lines that look like a patch are each shown or inside a marker", async () => {
   const piece = fc.constantFrom(
     ...[
       "diff --git a/yarn.lock b/yarn.lock",

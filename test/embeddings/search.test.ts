@@ -4,8 +4,9 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { filesIn, placesIn, pythonFunction, searchServer } from "../search/support.ts";
+import { runBuilt } from "../support/built.ts";
 import { installEmbeddings } from "../support/embeddings.ts";
-import { copyFixture, makeFolder, thresh, writeFiles } from "../support/thresh.ts";
+import { copyFixture, makeFolder, writeFiles } from "../support/thresh.ts";
 
 beforeAll(installEmbeddings);
 
@@ -21,14 +22,16 @@ function addOnWith(files) {
 test("a query that shares no word with the code finds it, and the vectors persist", () => {
   const cwd = copyFixture("search/shop");
   const words = ["search", "sign in with credentials", "--explain"];
-  expect(thresh(words, { cwd, env: { XDG_CONFIG_HOME: makeFolder() } }).stdout).toMatch(/^No matches.*embeddings off/);
-  expect(thresh(["index", "update"], { cwd }).stderr).toMatch(/vectors \[#+\] 9\/9 files/);
-  expect(thresh(["index", "status"], { cwd }).stdout).toContain("9 of 9 files ready");
-  const { stdout } = thresh(words, { cwd });
+  expect(runBuilt(words, { cwd, env: { XDG_CONFIG_HOME: makeFolder() } }).stdout).toMatch(
+    /^No matches.*embeddings off/,
+  );
+  expect(runBuilt(["index", "update"], { cwd }).stderr).toMatch(/vectors \[#+\] 9\/9 files/);
+  expect(runBuilt(["index", "status"], { cwd }).stdout).toContain("9 of 9 files ready");
+  const { stdout } = runBuilt(words, { cwd });
   expect(stdout).toContain("by words and meaning");
   expect(placesIn(stdout)[0]).toBe("src/web/session.ts:4-6");
   expect(stdout).toContain("rank none by words, 1 by meaning");
-  expect(thresh(["search", "volcano eruption forecast"], { cwd }).stdout).toMatch(/^(No matches|\d weak)/);
+  expect(runBuilt(["search", "volcano eruption forecast"], { cwd }).stdout).toMatch(/^(No matches|\d weak)/);
 });
 
 test("a server answers by words until its vectors are ready, then follows edits", async () => {
@@ -44,7 +47,7 @@ test("a server answers by words until its vectors are ready, then follows edits"
 
 test("a damaged model leaves search by words, and says how to repair it", () => {
   const env = addOnWith({ "model/model_quantized.onnx": "junk", "model/tokenizer.json": "{}" });
-  const { stdout } = thresh(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
+  const { stdout } = runBuilt(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
   expect(stdout).toMatch(/by words only \(the embedding model failed.*embeddings install.*\nsrc\/billing\/invoice/);
 });
 
@@ -70,9 +73,9 @@ test("install and remove keep the rest of the user's settings", () => {
   const before = '{\n  // mine\n  "timeout": 30\n}\n';
   mkdirSync(path.dirname(file));
   writeFileSync(file, before);
-  expect(thresh(["embeddings", "install"], { env: { XDG_CONFIG_HOME: config } }).status).toBe(0);
+  expect(runBuilt(["embeddings", "install"], { env: { XDG_CONFIG_HOME: config } }).status).toBe(0);
   expect(readFileSync(file, "utf8")).toContain('"embeddings": true');
   const addOn = makeFolder({ "model/tokenizer.json": "{}" });
-  thresh(["embeddings", "remove"], { env: { XDG_CONFIG_HOME: config, THRESH_EMBEDDINGS_DIR: addOn } });
+  runBuilt(["embeddings", "remove"], { env: { XDG_CONFIG_HOME: config, THRESH_EMBEDDINGS_DIR: addOn } });
   expect([readFileSync(file, "utf8"), existsSync(path.join(addOn, "model"))]).toEqual([before, false]);
 });

@@ -7,7 +7,8 @@ import { removeValue, setValue } from "../../src/hosts/install/jsonc-edit.ts";
 import { recordBeat } from "../../src/store/heartbeat.ts";
 import { parseToml } from "../../src/system/toml.ts";
 import { decodeText } from "../../src/text/decode.ts";
-import { CLI, thresh, writeFiles } from "../support/thresh.ts";
+import { CLI, runBuilt } from "../support/built.ts";
+import { writeFiles } from "../support/thresh.ts";
 import { makeMachine } from "./machine.ts";
 
 const DESKTOP = `home/${process.platform === "darwin" ? "Library/Application Support" : ".config"}/Claude/claude_desktop_config.json`;
@@ -29,23 +30,29 @@ const SITES = [
 
 test.for(SITES)(
   "%s %j: a dry run writes nothing, init repeats, uninstall leaves nothing",
-  ([host, flags, file, text]) => {
+  async ([host, flags, file, text]) => {
     for (const files of [{}, { [file]: text }]) {
       const { run, snapshot, text: read } = makeMachine(files);
       const before = snapshot();
-      expect(run("init", host, ...flags, "--dry-run").stdout).toMatch(/^Would (create|change) /);
+      expect((await run("init", host, ...flags, "--dry-run")).stdout).toMatch(/^Would (create|change) /);
       expect(snapshot()).toEqual(before);
 
-      expect(run("init", host, ...flags)).toMatchObject({ status: 0, stdout: expect.stringContaining("server entry") });
+      expect(await run("init", host, ...flags)).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining("server entry"),
+      });
       const installed = snapshot();
       if (files[file]) expect(read(file)).toMatch(/réglages[\s\S]*"x" .*keep me[\s\S]*thresh[\s\S]*cli\.js/);
-      expect(run("init", host, ...flags).stdout).toMatch(/^Nothing to change/);
-      expect(run("doctor", host)).toMatchObject({ status: 0, stdout: expect.stringContaining("answers symbol_slice") });
+      expect((await run("init", host, ...flags)).stdout).toMatch(/^Nothing to change/);
+      expect(await run("doctor", host)).toMatchObject({
+        status: 0,
+        stdout: expect.stringContaining("answers symbol_slice"),
+      });
       expect(snapshot()).toEqual(installed);
 
-      expect(run("uninstall", host, ...flags).status).toBe(0);
+      expect((await run("uninstall", host, ...flags)).status).toBe(0);
       expect(snapshot()).toEqual(before);
-      expect(run("uninstall", host, ...flags).stdout).toMatch(/^Nothing to remove/);
+      expect((await run("uninstall", host, ...flags)).stdout).toMatch(/^Nothing to remove/);
     }
   },
 );
@@ -56,15 +63,15 @@ test.for([
   ["UTF-16 LE", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
   ["UTF-16 BE", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
   ["no final newline", (text) => Buffer.from(text.trimEnd())],
-])("a config saved with %s gets the same entry and keeps its bytes", ([, save]) => {
+])("a config saved with %s gets the same entry and keeps its bytes", async ([, save]) => {
   const [json, toml] = ["my café/.cursor/mcp.json", "my café/.codex/config.toml"];
   const { run, snapshot, project } = makeMachine({ [json]: save(servers("mcpServers")), [toml]: save(TOML) });
   const before = snapshot();
-  for (const host of ["cursor", "codex"]) run("init", host, "--root", project);
+  for (const host of ["cursor", "codex"]) await run("init", host, "--root", project);
   const read = (file) => decodeText(Buffer.from(snapshot()[file], "latin1"));
   expect(parse(read(json)).mcpServers.thresh.args).toContain(project);
   expect(parseToml(read(toml), toml).mcp_servers.thresh.args).toContain(project);
-  for (const host of ["cursor", "codex"]) run("uninstall", host);
+  for (const host of ["cursor", "codex"]) await run("uninstall", host);
   expect(snapshot()).toEqual(before);
 });
 
@@ -73,14 +80,14 @@ test.for([
   ["opencode", "my café/opencode.json", '{ "mcp": [] }', /mcp should be an object/],
   ["codex", "my café/.codex/config.toml", "a = 1\nb = \n", /config\.toml:2:\d+ is not valid TOML/],
   ["codex", "my café/.codex/config.toml", 'mcp_servers = { a = { command = "x" } }\n', /inline/],
-])("%s: a config that cannot be edited is named, and no file is touched", ([host, file, text, message]) => {
+])("%s: a config that cannot be edited is named, and no file is touched", async ([host, file, text, message]) => {
   const { run, snapshot } = makeMachine({ [file]: text });
   const before = snapshot();
-  expect(run("init", host)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+  expect(await run("init", host)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
   expect(snapshot()).toEqual(before);
 });
 
-test("an upgrade repoints the entry and hook, and keeps what the user added", () => {
+test("an upgrade repoints the entry and hook, and keeps what the user added", async () => {
   const theirs = { type: "command", command: "lint-on-save" };
   const hooks = { PostToolUse: [{ matcher: "Bash", hooks: [theirs, { command: "node /old/dist/claude-hook.cjs" }] }] };
   const entry = { command: "node", args: ["/old/dist/cli.js", "serve"], env: { A: "1" } };
@@ -88,29 +95,32 @@ test("an upgrade repoints the entry and hook, and keeps what the user added", ()
     "my café/.mcp.json": JSON.stringify({ mcpServers: { thresh: entry } }),
     "my café/.claude/settings.json": JSON.stringify({ hooks }),
   });
-  expect(run("doctor")).toMatchObject({ status: 1, stdout: expect.stringMatching(/FAIL .*\/old\/dist\/cli\.js/) });
-  run("init", "claude-code", "--search");
+  expect(await run("doctor")).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/FAIL .*\/old\/dist\/cli\.js/),
+  });
+  await run("init", "claude-code", "--search");
   const { mcpServers } = json("my café/.mcp.json");
   expect(mcpServers.thresh).toEqual({ command: process.execPath, args: [CLI, "serve", "--search"], env: { A: "1" } });
   const installed = () => json("my café/.claude/settings.json").hooks.PostToolUse.flatMap((group) => group.hooks);
   expect(installed()).toEqual([theirs, { command: expect.stringContaining(path.dirname(CLI)) }]);
-  run("uninstall", "claude-code");
+  await run("uninstall", "claude-code");
   expect(installed()).toEqual([theirs]);
 });
 
-test("a linked config stays a link, with its mode", () => {
+test("a linked config stays a link, with its mode", async () => {
   const { run, top, project, json } = makeMachine({ "dotfiles/mcp.json": '{ "a": 1 }' });
   chmodSync(path.join(top, "dotfiles/mcp.json"), 0o600);
   symlinkSync(path.join(top, "dotfiles/mcp.json"), path.join(project, ".mcp.json"));
-  run("init", "claude-code");
+  await run("init", "claude-code");
   expect(lstatSync(path.join(project, ".mcp.json")).isSymbolicLink()).toBe(true);
   expect(statSync(path.join(top, "dotfiles/mcp.json")).mode & 0o777).toBe(0o600);
   expect(json("dotfiles/mcp.json").mcpServers.thresh.args).toContain("serve");
 });
 
-test("Claude Desktop gets a root, no commands and a 55 s timeout", () => {
+test("Claude Desktop gets a root, no commands and a 55 s timeout", async () => {
   const { run, json, project, home, env } = makeMachine();
-  run("init", "claude-desktop");
+  await run("init", "claude-desktop");
   expect(json(DESKTOP).mcpServers.thresh.args).toEqual([
     CLI,
     "serve",
@@ -120,12 +130,12 @@ test("Claude Desktop gets a root, no commands and a 55 s timeout", () => {
     "--timeout",
     "55",
   ]);
-  run("init", "claude-desktop", "--exec");
+  await run("init", "claude-desktop", "--exec");
   expect(json(DESKTOP).mcpServers.thresh.args).not.toContain("--no-exec");
-  expect(thresh(["init", "claude-desktop"], { cwd: home, env })).toMatchObject({ status: 2 });
+  expect(runBuilt(["init", "claude-desktop"], { cwd: home, env })).toMatchObject({ status: 2 });
 });
 
-test("doctor tells a guard that fired from one that only loaded, or is outdated", () => {
+test("doctor tells a guard that fired from one that only loaded, or is outdated", async () => {
   const { run, project, env } = makeMachine();
   const beat = (event) => {
     const before = process.env.THRESH_STATE_DIR;
@@ -133,17 +143,17 @@ test("doctor tells a guard that fired from one that only loaded, or is outdated"
     recordBeat("opencode", event, project);
     process.env.THRESH_STATE_DIR = before;
   };
-  run("init", "opencode");
-  expect(run("doctor").stdout).toMatch(/warn .*the guard has never fired/);
+  await run("init", "opencode");
+  expect((await run("doctor")).stdout).toMatch(/warn .*the guard has never fired/);
   beat("loaded");
-  expect(run("doctor").stdout).toMatch(/warn .*the guard loaded 0 minutes ago but has never fired/);
+  expect((await run("doctor")).stdout).toMatch(/warn .*the guard loaded 0 minutes ago but has never fired/);
   beat("fired");
-  expect(run("doctor").stdout).toMatch(/ok .*the guard last fired 0 minutes ago/);
+  expect((await run("doctor")).stdout).toMatch(/ok .*the guard last fired 0 minutes ago/);
   writeFiles(project, { ".opencode/plugins/thresh-guard.js": "// older" });
-  expect(run("doctor").stdout).toMatch(/warn .*another version\. Run: thresh init opencode/);
+  expect((await run("doctor")).stdout).toMatch(/warn .*another version\. Run: thresh init opencode/);
 });
 
-test("removing a member undoes adding it, whatever the layout", () => {
+test("removing a member undoes adding it, whatever the layout", async () => {
   const gap = fc.constantFrom("", " ", "\n", "\n  ", "\r\n\t", " /* c */ ", " // c,\n");
   const layout = fc.record({ gaps: fc.array(gap, { minLength: 6, maxLength: 6 }), comma: fc.constantFrom("", ",") });
   const property = fc.property(layout, ({ gaps: [a, b, c, d, e, f], comma }) => {

@@ -4,8 +4,9 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { connectBuilt } from "../support/built.ts";
 import { readmeBlocks } from "../support/readme.ts";
-import { connect, copyFixture, makeFolder, REPO } from "../support/thresh.ts";
+import { copyFixture, makeFolder, REPO } from "../support/thresh.ts";
 
 // A user's shell has none of the variables that `npm run` sets.
 const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_registry)/.test(name)));
@@ -30,7 +31,7 @@ async function useInstalled(...installArgs) {
   expect(run(project, bin, "skeleton", "src/money.js")).toMatch(/^ \d+-\d+ split\(parts\)/m);
   expect(existsSync(path.join(home, "node_modules", "thresh-mcp", "plugins", "thresh-guard.js"))).toBe(true);
 
-  const { call } = await connect(project, { cli: bin, args: ["serve", "--search"] });
+  const { call } = await connectBuilt(project, { cli: bin, args: ["serve", "--search"] });
   expect((await call("symbol_slice", { symbol: "Money.split" })).text).toContain("Math.floor(this.units / parts)");
   expect((await call("test_compress")).text).toMatch(/^exit 1 .*FAILED: 1 failed, 28 passed/);
   expect((await call("smart_exec", { command: "seq 300000" })).text).toMatch(/^exit 0, recall \w+\n/);

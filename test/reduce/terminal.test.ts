@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { renderTerminal } from "../../src/reduce/noise/terminal.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 
-const { Terminal } = createRequire(new URL("../packages/runners/", import.meta.url))("@xterm/headless");
+const { Terminal } = createRequire(new URL("../packages/main/", import.meta.url))("@xterm/headless");
 
 const render = (text) => [...renderTerminal(text.split("\n"))].map((line) => line.text.trimEnd());
 

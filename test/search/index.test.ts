@@ -20,7 +20,8 @@ import { detailsOf, hashText } from "../../src/search/index/entry.ts";
 import { indexFolderOf, SHARD_COUNT, Shards } from "../../src/search/index/store.ts";
 import { search as searchHere } from "../../src/search/search.ts";
 import { openProject } from "../../src/tools/project.ts";
-import { CLI, copyFixture, makeFolder, REPO, thresh, writeFiles } from "../support/thresh.ts";
+import { CLI } from "../support/built.ts";
+import { copyFixture, makeFolder, REPO, thresh, writeFiles } from "../support/thresh.ts";
 import { filesIn, placesIn, pythonFunction, searchServer } from "./support.ts";
 
 const index = (action, cwd) => thresh(["index", action], { cwd });
@@ -104,25 +105,25 @@ test("past its wait, a search answers from what there is and says so, and the ne
   onTestFinished(() => clock.mockRestore());
   expect(await searchHere({ query: "job7x3" }, context)).toMatch(/partial: \d+ of 300 files indexed/);
   clock.mockRestore();
-  expect(index("update", root).stdout).toMatch(/up to date\ncode +300 files/);
+  expect((await index("update", root)).stdout).toMatch(/up to date\ncode +300 files/);
 });
 
 describe("the stored index", () => {
-  test("status, update, rebuild and clear", () => {
+  test("status, update, rebuild and clear", async () => {
     const root = copyFixture("search/shop");
     writeFiles(root, { "bundle.js": "var a=1;".repeat(1000), "blob.raw": Buffer.from([0, 1, 2]) });
     const before = readdirSync(root, { recursive: true });
-    expect(index("status", root).stdout).toContain("not built: 11 files to index");
-    const rebuilt = index("rebuild", root);
+    expect((await index("status", root)).stdout).toContain("not built: 11 files to index");
+    const rebuilt = await index("rebuild", root);
     expect(rebuilt.stderr).toMatch(/\[#{30}\] 11\/11 files/);
     expect(rebuilt.stdout).toMatch(/up to date\ncode +7 files.*\ndocs +1 file, 3 chunks\nconfig +1 file, 2 chunks/);
     expect(rebuilt.stdout).toContain("1 file, minified: bundle.js");
     expect(readdirSync(root, { recursive: true })).toEqual(before);
     expect(statSync(shardsOf(root)[0]).mode & 0o077).toBe(0);
     writeFiles(root, { "src/web/retry.ts": "" });
-    expect(index("status", root).stdout).toContain("out of date: 1 file to index");
-    expect(index("update", root).stderr).toContain("1/1 files");
-    expect(index("clear", root).status).toBe(0);
+    expect((await index("status", root)).stdout).toContain("out of date: 1 file to index");
+    expect((await index("update", root)).stderr).toContain("1/1 files");
+    expect((await index("clear", root)).status).toBe(0);
     expect(existsSync(indexFolderOf(root))).toBe(false);
   });
 
@@ -135,38 +136,38 @@ describe("the stored index", () => {
     ["cut short", (file) => truncateSync(file, statSync(file).size >> 1)],
     ["emptied", (file) => truncateSync(file, 0)],
     ["changed in one byte", flipByte],
-  ])("rebuilds itself when %s", ([, damage]) => {
+  ])("rebuilds itself when %s", async ([, damage]) => {
     const cwd = copyFixture("search/shop");
-    const sound = thresh(["search", "compute tax"], { cwd }).stdout;
+    const sound = (await thresh(["search", "compute tax"], { cwd })).stdout;
     shardsOf(cwd).forEach(damage);
-    expect(index("status", cwd).stdout).toContain("not built");
-    expect(thresh(["search", "compute tax"], { cwd }).stdout).toBe(sound);
-    expect(index("status", cwd).stdout).toContain("up to date");
+    expect((await index("status", cwd)).stdout).toContain("not built");
+    expect((await thresh(["search", "compute tax"], { cwd })).stdout).toBe(sound);
+    expect((await index("status", cwd)).stdout).toContain("up to date");
   });
 
   test("is shared by processes that build it at once", async () => {
     const cwd = largeProject();
     const build = () => promisify(execFile)(process.execPath, [CLI, "index", "update"], { cwd });
-    const outputs = [...(await Promise.all([build(), build()])), index("status", cwd)];
+    const outputs = [...(await Promise.all([build(), build()])), await index("status", cwd)];
     for (const { stdout } of outputs) expect(stdout).toMatch(/up to date\ncode +300 files, 12000 chunks/);
   });
 
-  test("is per worktree, and goes a day after its folder does", () => {
+  test("is per worktree, and goes a day after its folder does", async () => {
     const [first, second] = ["alpha", "beta"].map((name) => makeFolder({ "a.py": pythonFunction(name) }));
-    expect(filesIn(thresh(["search", "alpha"], { cwd: first }).stdout)).toEqual(["a.py"]);
+    expect(filesIn((await thresh(["search", "alpha"], { cwd: first })).stdout)).toEqual(["a.py"]);
     rmSync(first, { recursive: true });
     utimesSync(indexFolderOf(first), new Date(), new Date(Date.now() - 2 * 86_400_000));
-    expect(filesIn(thresh(["search", "alpha"], { cwd: second }).stdout)).toEqual([]);
+    expect(filesIn((await thresh(["search", "alpha"], { cwd: second })).stdout)).toEqual([]);
     expect([first, second].map((root) => existsSync(indexFolderOf(root)))).toEqual([false, true]);
   });
 
-  test("is not needed: search works, and says so, where it cannot be saved", () => {
+  test("is not needed: search works, and says so, where it cannot be saved", async () => {
     const env = { THRESH_STATE_DIR: path.join(makeFolder({ file: "" }), "file") };
-    const { stdout } = thresh(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
+    const { stdout } = await thresh(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
     expect(stdout).toMatch(/could not be saved \(ENOTDIR.*\nsrc\/billing\/invoice\.py:19-21/);
   });
 
-  test("format version 1 opens", () => {
+  test("format version 1 opens", async () => {
     const root = copyFixture("search/shop");
     cpSync(path.join(REPO, "fixtures/formats/v1/search/shop"), indexFolderOf(root), { recursive: true });
     const read = (kind) =>
@@ -178,7 +179,7 @@ describe("the stored index", () => {
     expect(detailsOf(entry).chunks.map(({ qualifiedName }) => qualifiedName)).toContain("Money.split_evenly");
     expect([vectors.hash, vectors.data.length]).toEqual([entry.hash, 384 * (vectors.chunks.length + 1)]);
     // The texts have the stored hashes, so this answer comes from the stored postings, without a parse.
-    expect(placesIn(thresh(["search", "lost remainder"], { cwd: root }).stdout)).toEqual([
+    expect(placesIn((await thresh(["search", "lost remainder"], { cwd: root })).stdout)).toEqual([
       "src/billing/money.py:11-14",
     ]);
   });

@@ -200,11 +200,11 @@ test("ignored, secret, denied and linked files are neither searched nor stored",
     ".env.example": secret,
   });
   symlinkSync(path.join(makeFolder({ "d.py": secret }), "d.py"), path.join(folder, "d.py"));
-  const { search } = await searchServer(folder, { args: ["--deny", "private"] });
+  const { search } = await searchServer(folder, { flags: { deny: ["private"] } });
   expect(filesIn(await search("hunter2", { index: "all" })).sort()).toEqual([".env.example", "later.py"]);
   writeFiles(folder, { "thresh.jsonc": '{ "deny": ["later.py"] }' });
   expect(filesIn(await search("hunter2", { index: "all" }))).toEqual([".env.example"]);
-  const stored = /stored .* in (.*)/.exec(thresh(["index", "status"], { cwd: folder }).stdout)[1];
+  const stored = /stored .* in (.*)/.exec((await thresh(["index", "status"], { cwd: folder })).stdout)[1];
   await expect
     .poll(() =>
       readdirSync(stored).filter((name) => readFileSync(path.join(stored, name), "latin1").includes("hunter2")),
@@ -217,26 +217,26 @@ test("several roots are searched together", async () => {
     makeFolder({ "a.py": pythonFunction("ship") }),
     makeFolder({ "b.py": pythonFunction("ship") }),
   ];
-  const { search } = await searchServer(first, { args: ["--root", first, "--root", second] });
+  const { search } = await searchServer(first, { flags: { root: [first, second] } });
   expect(filesIn(await search("ship")).sort()).toEqual([path.join(second, "b.py"), "a.py"]);
 });
 
 test("the command explains scores, and a server without --search has no such tool", async () => {
   const cwd = copyFixture("search/shop");
-  const { stdout, status } = thresh(["search", "compute_tax", "--explain"], { cwd });
+  const { stdout, status } = await thresh(["search", "compute_tax", "--explain"], { cwd });
   expect(status).toBe(0);
   expect(stdout).toMatch(/score [\d.]+ = chunk [\d.]+ \+ file [\d.]+ \+ path [\d.]+ \+ more [\d.]+ \+ defines 3\.00\n/);
   expect(stdout).toContain("× example 0.5");
-  expect(thresh(["search", "&&"], { cwd }).status).toBe(2);
+  expect((await thresh(["search", "&&"], { cwd })).status).toBe(2);
   expect((await (await connect(cwd)).call("code_search", { query: "tax" })).text).toMatch(/^Unknown tool/);
 });
 
-test("with embeddings on but no add-on, words answer and the reply says why", () => {
+test("with embeddings on but no add-on, words answer and the reply says why", async () => {
   const env = {
     XDG_CONFIG_HOME: makeFolder({ "thresh/thresh.jsonc": '{ "search": { "embeddings": true } }' }),
     THRESH_EMBEDDINGS_DIR: makeFolder(),
   };
-  const { stdout } = thresh(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
+  const { stdout } = await thresh(["search", "compute_tax"], { cwd: copyFixture("search/shop"), env });
   expect(stdout).toMatch(
     /by words only \(the embedding add-on is not installed; run `thresh embeddings install`\)\nsrc/,
   );

@@ -1,8 +1,8 @@
 import { connect } from "../support/thresh.ts";
 
 /** A server with search, on `folder`. `search` gives the reply's text. */
-export async function searchServer(folder, { args = [], env = {} } = {}) {
-  const server = await connect(folder, { args: ["serve", "--search", ...args], env });
+export async function searchServer(folder, { flags = {}, env = {} } = {}) {
+  const server = await connect(folder, { flags: { search: true, ...flags }, env });
   const search = async (query, options = {}) => (await server.call("code_search", { query, ...options })).text;
   return { ...server, search };
 }

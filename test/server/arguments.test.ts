@@ -76,7 +76,7 @@ test("roots come from --root, else from the client, and follow its changes", asy
   offered = second;
   await server.client.sendRootsListChanged();
   expect(await nameFrom(server)).toBe("exit 0\nsecond");
-  const pinned = await connect(first, { client: withRoots(), args: ["serve", "--root", flagged] });
+  const pinned = await connect(first, { client: withRoots(), flags: { root: [flagged] } });
   expect(await nameFrom(pinned)).toBe("exit 0\nflagged");
 });
 

@@ -1,9 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { isRunning, waitForPid, waitUntilGone } from "../support/processes.ts";
-import { connect, handleIn, makeFolder, needs, thresh } from "../support/thresh.ts";
+import { connect, handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
 async function shell(files, options) {
   const root = makeFolder(files);
@@ -39,14 +38,7 @@ test("an error line that is not UTF-8 is kept, and binary output is described", 
   );
   const reply = await run("cat blob.bin");
   expect(reply).toMatch(/^exit 0, binary output of 4 KB not shown, recall \w+$/);
-  expect(thresh(["recall", handleIn(reply), "--raw"], { encoding: "buffer" }).stdout).toHaveLength(4096);
-});
-
-test("$SHELL is used when it is zsh, and not when it is another shell", async (context) => {
-  needs(context, "zsh", "--version");
-  const zsh = execFileSync("sh", ["-c", "command -v zsh"], { encoding: "utf8" }).trim();
-  expect(await (await shell({}, { env: { SHELL: zsh } })).run("echo $ZSH_NAME")).toBe("exit 0\nzsh\n");
-  expect(await (await shell({}, { env: { SHELL: "/usr/bin/fish" } })).run("echo $BASH")).toContain("bash");
+  expect((await thresh(["recall", handleIn(reply), "--raw"], { encoding: "buffer" })).stdout).toHaveLength(4096);
 });
 
 test("a timeout returns the output so far and ends the whole group, even one that ignores SIGTERM", async () => {

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
-import { connect, makeFolder } from "../support/thresh.ts";
+import { connectBuilt } from "../support/built.ts";
+import { makeFolder } from "../support/thresh.ts";
 import { countTokens } from "../support/tokens.ts";
 
 const costOf = (tools) =>
   countTokens(JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))));
 
 async function list(...flags) {
-  const { client, call } = await connect(makeFolder(), { args: ["serve", ...flags] });
+  const { client, call } = await connectBuilt(makeFolder(), { args: ["serve", ...flags] });
   return { tools: (await client.listTools()).tools, instructions: client.getInstructions(), call };
 }
 

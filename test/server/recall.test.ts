@@ -39,7 +39,7 @@ test("a cut comes back whole, page by page, after a restart and from another pro
   );
   expect((await call("recall", { handle, find: ".*" })).text).toMatch(/^0 matching lines/);
   expect(`${(await readPages(call, handle)).join("\n")}\n`).toBe(TEXT);
-  expect(thresh(["recall", handle, "--raw"]).stdout).toBe(TEXT);
+  expect((await thresh(["recall", handle, "--raw"])).stdout).toBe(TEXT);
 });
 
 test("a line longer than a reply is paged too, and a match in it is shown with its surroundings", async () => {

@@ -2,8 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { CLI } from "../support/built.ts";
 import { waitForPid, waitUntilGone } from "../support/processes.ts";
-import { CLI, makeFolder } from "../support/thresh.ts";
+import { makeFolder } from "../support/thresh.ts";
 
 /** Bare `thresh` with a pipe for stdin, spoken to by hand so that the test decides how the client goes. */
 function start(root) {

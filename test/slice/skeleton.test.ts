@@ -119,7 +119,7 @@ test.for([true, false])("ignored, secret, denied and linked files stay out of a 
   });
   symlinkSync(makeFolder({ "x.py": code }), path.join(folder, "src", "link"));
   if (isGit) execFileSync("git", ["init", "-q"], { cwd: folder });
-  const { skeleton } = await openFolder(folder, { args: ["serve", "--deny", "private"] });
+  const { skeleton } = await openFolder(folder, { flags: { deny: ["private"] } });
   for (const target of [".", "src", "**/*.py"]) {
     const { text } = await skeleton(target);
     expect(text).toContain("def kept");

@@ -216,7 +216,7 @@ test("one bad symbol does not fail the rest, and each error says what to do", as
 test("a file named inside a symbol obeys the same rules as a path", async () => {
   const { slice } = await openFiles(
     { ".env": "KEY=hidden\n", "private/a.py": "def hidden():\n    pass\n" },
-    { args: ["serve", "--deny", "private"] },
+    { flags: { deny: ["private"] } },
   );
   for (const symbol of [".env:1-1", "private/a.py:1-2", "a.py:1-2"])
     expect((await slice(undefined, symbol)).isError).toBe(true);
@@ -272,8 +272,8 @@ test("unknown, oversized and minified files say so, and offer what still works",
 
 test("the command line prints the same slice", async () => {
   const { folder, slice } = await openFiles({ "money.py": MONEY });
-  expect(thresh(["slice", "money.py", "Rate", "total"], { cwd: folder }).stdout).toBe(
+  expect((await thresh(["slice", "money.py", "Rate", "total"], { cwd: folder })).stdout).toBe(
     (await slice("money.py", "Rate,total")).text,
   );
-  expect(thresh(["slice", "nothing"], { cwd: folder }).status).toBe(1);
+  expect((await thresh(["slice", "nothing"], { cwd: folder })).status).toBe(1);
 });

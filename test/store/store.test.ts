@@ -8,7 +8,8 @@ import { summariseLedger } from "../../src/deliver/ledger-summary.ts";
 import { outputPath, saveOutput } from "../../src/store/outputs.ts";
 import { pruneState } from "../../src/store/prune.ts";
 import { readFailing } from "../../src/store/runs.ts";
-import { CLI, copyFixture, handleIn, makeFolder, thresh } from "../support/thresh.ts";
+import { CLI } from "../support/built.ts";
+import { copyFixture, handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
 const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`).join("");
 
@@ -23,7 +24,7 @@ test("eight processes share one owner-only state folder", async () => {
   const starts = [1, 1, 1, 1, 2, 3, 4, 5];
   const run = (first) => promisify(execFile)(process.execPath, [CLI, "exec", "--", `seq ${first} 200000`]);
   for (const [index, { stdout }] of (await Promise.all(starts.map(run))).entries()) {
-    expect(thresh(["recall", handleIn(stdout), "--raw"]).stdout).toBe(numbers(starts[index], 200_000));
+    expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(numbers(starts[index], 200_000));
   }
   const entries = readdirSync(state, { recursive: true });
   expect(entries.filter((name) => name.endsWith(".tmp"))).toEqual([]);
@@ -37,14 +38,14 @@ test("a kill in mid-write breaks no later run", async () => {
   await vi.waitFor(() => expect(readdirSync(path.join(state, "v1", "output"))).toHaveLength(1), { timeout: 30_000 });
   filter.kill("SIGKILL");
   await once(filter, "exit");
-  const { stdout } = thresh(["filter"], { input: numbers(1, 500_000) });
-  expect(thresh(["recall", handleIn(stdout), "--raw"]).stdout).toBe(numbers(1, 500_000));
+  const { stdout } = await thresh(["filter"], { input: numbers(1, 500_000) });
+  expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(numbers(1, 500_000));
 });
 
-test.for([5000, 500_000])("where %i lines cannot be stored, the reply says so and offers no handle", (count) => {
+test.for([5000, 500_000])("where %i lines cannot be stored, the reply says so and offers no handle", async (count) => {
   // A file in the folder's place refuses root too, which permissions would not.
   useState(path.join(makeFolder({ file: "" }), "file", "state"));
-  const { stdout, status } = thresh(["exec", "--", `seq ${count}`]);
+  const { stdout, status } = await thresh(["exec", "--", `seq ${count}`]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^exit 0, cut lines could not be stored/);
   expect(stdout).toContain(`${count}\n`);
@@ -60,7 +61,7 @@ test("a disk that fills up part-way loses nothing from the reply", async () => {
   expect(readdirSync(path.join(state, "v1", "output"))).toEqual([]);
 });
 
-test("output goes after 7 days, and the oldest goes past 1 GB", () => {
+test("output goes after 7 days, and the oldest goes past 1 GB", async () => {
   useState(makeFolder());
   const stored = (text, days, bytes) => {
     const file = outputPath(saveOutput(Buffer.from(text)));
@@ -73,13 +74,13 @@ test("output goes after 7 days, and the oldest goes past 1 GB", () => {
   expect(files.map(existsSync)).toEqual([false, false, true, true]);
 });
 
-test("format version 1: stored output and test history open", () => {
+test("format version 1: stored output and test history open", async () => {
   useState(copyFixture("formats"));
-  expect(thresh(["recall", "k3f9a2xq", "--lines", "2"]).stdout).toBe("lines 2 of 2\nerror: second line\n");
+  expect((await thresh(["recall", "k3f9a2xq", "--lines", "2"])).stdout).toBe("lines 2 of 2\nerror: second line\n");
   expect(readFailing("/home/dev/shop", "pytest")).toEqual(["tests/test_money.py::test_split"]);
 });
 
-test("format version 1: the ledger opens", () => {
+test("format version 1: the ledger opens", async () => {
   useState(copyFixture("formats"));
   vi.useFakeTimers({ now: new Date("2026-12-26T12:00:00Z"), toFake: ["Date"] });
   onTestFinished(() => vi.useRealTimers());

@@ -3,8 +3,17 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { vi } from "vitest";
 
+function readOrEmpty(file) {
+  try {
+    return readFileSync(file, "utf8");
+  } catch {
+    return "";
+  }
+}
+
 /** A process that has ended but is not yet reaped counts as gone. */
 export function isRunning(pid) {
+  if (process.platform === "linux") return /\) [^Z][^)]*$/.test(readOrEmpty(`/proc/${pid}/stat`));
   return /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout.trim());
 }
 

@@ -6,9 +6,10 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { onTestFinished } from "vitest";
-import { connect, makeFolder, REPO } from "../../support/thresh.ts";
+import { connectBuilt } from "../../support/built.ts";
+import { makeFolder, REPO } from "../../support/thresh.ts";
 
-const PACKAGES = path.join(REPO, "test", "packages", "catalog", "node_modules", "@modelcontextprotocol");
+const PACKAGES = path.join(REPO, "test", "packages", "main", "node_modules", "@modelcontextprotocol");
 const SCRIPTED = path.join(REPO, "test", "catalog", "support", "scripted-server.mjs");
 
 /** The entry of `filesystem`, `memory` or `everything`. */
@@ -44,7 +45,7 @@ export function saveConfig(config) {
 /** Starts the proxy until the test ends, with a state folder of its own unless `env` names one. */
 export async function startProxy(mcpServers, { settings, env, client } = {}) {
   const args = ["proxy", "--config", saveConfig({ mcpServers, ...settings })];
-  const proxy = await connect(makeFolder(), { args, env: { THRESH_STATE_DIR: makeFolder(), ...env }, client });
+  const proxy = await connectBuilt(makeFolder(), { args, env: { THRESH_STATE_DIR: makeFolder(), ...env }, client });
   return {
     ...proxy,
     list: async () => (await proxy.client.listTools()).tools,
