@@ -28,8 +28,19 @@ export interface CommandResult extends Omit<OutputContext, "exitCode"> {
   notes?: string[];
 }
 
+/** What delivery keeps beyond one reply. Replaying a transcript keeps it in memory, not in the state folder. */
+export interface DeliveryStorage {
+  /** Stores the raw output and gives its handle. Throws when it cannot. */
+  saveOutput(capture: Capture): string;
+  readFailing(cwd: string, command: string): string[] | undefined;
+  writeFailing(cwd: string, command: string, names: readonly string[]): void;
+}
+
+const STATE_FOLDER: DeliveryStorage = { saveOutput: (capture) => capture.save(), readFailing, writeFailing };
+
 /** What only some callers can offer. */
 export interface DeliveryAids {
+  storage?: DeliveryStorage;
   limits?: HostLimits;
   /** Runs `reduceRaw` somewhere else. */
   reduce?(job: ReduceJob): Promise<ReducedOutput> | ReducedOutput;
@@ -67,12 +78,16 @@ function isBinaryOutput(raw: RawOutput): boolean {
   return (controls > 1 && unreadable > head.length * 0.25) || count(/\0/g) > head.length * 0.5;
 }
 
-function compareWithLastRun({ command, cwd, ending }: CommandResult, run: TestRun): RunChange | undefined {
+function compareWithLastRun(
+  { command, cwd, ending }: CommandResult,
+  run: TestRun,
+  storage: DeliveryStorage,
+): RunChange | undefined {
   if (command === undefined || cwd === undefined) return undefined;
-  const before = readFailing(cwd, command);
+  const before = storage.readFailing(cwd, command);
   const ranAll = ending.kind === "exit" && run.hasSummary && !run.stoppedEarly && (run.passed !== 0 || !!run.failed);
   const change = compareRuns(before ?? [], run.failures, ranAll);
-  writeFailing(cwd, command, change.failing);
+  storage.writeFailing(cwd, command, change.failing);
   return before && change;
 }
 
@@ -116,6 +131,7 @@ function isNoGain(body: string, rawText: string, isTestRun: boolean): boolean {
 
 export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {
   const { capture, ending, notes = [], ...known } = result;
+  const { storage = STATE_FOLDER } = aids;
   const { raw } = capture;
   const size = sizeOf(raw);
   const exitCode = exitCodeOf(ending);
@@ -128,7 +144,7 @@ export async function deliverCommand(result: CommandResult, aids: DeliveryAids =
   const { reduction, run }: ReducedOutput = isBinary
     ? { reduction: [] }
     : await (aids.reduce ?? reduceRaw)({ raw, context });
-  const change = run && compareWithLastRun(result, run);
+  const change = run && compareWithLastRun(result, run, storage);
   const newFailures = new Set(change?.added.length === run?.failures.length ? [] : change?.added);
 
   const rawText = size <= COMPARABLE_BYTES ? decodeText(readBytes(raw)) : undefined;
@@ -136,7 +152,7 @@ export async function deliverCommand(result: CommandResult, aids: DeliveryAids =
   const isWhole = rawText !== undefined && !isBinary && isNoGain(body, rawText, run !== undefined);
   // Escapes and line endings alone hold no fact, so losing only them needs no stored copy.
   const isCut = !isWhole && (rawText === undefined || toPlainLines(stripAnsi(rawText)) !== toPlainLines(body));
-  const recall = isCut ? offerRecall(() => capture.save()) : undefined;
+  const recall = isCut ? offerRecall(() => storage.saveOutput(capture)) : undefined;
 
   const tests = run || result.expectsTests ? ` ${describeTests(run, ending, change)}` : "";
   const binary = isBinary ? [`binary output of ${formatBytes(size)} not shown`] : [];
