@@ -23,7 +23,6 @@ export default defineConfig({
     globalSetup: ["test/support/global-setup.ts"],
     // Vitest would leave one core idle, which on two cores is half of them.
     maxWorkers: "100%",
-    passWithNoTests: true,
     projects: [
       project(
         "main",

@@ -22,7 +22,6 @@ const GIT_IDENTITY = {
 export function loadFaults() {
   return readdirSync(FAULTS, { recursive: true })
     .filter((file) => path.basename(file) === "case.json")
-    .filter((file) => !existsSync(path.join(FAULTS, path.dirname(file), "pending")))
     .sort()
     .map((file) => {
       const fault = JSON.parse(readFileSync(path.join(FAULTS, file), "utf8"));
@@ -32,7 +31,8 @@ export function loadFaults() {
     });
 }
 
-export async function checkFault({ name, why, setup, args, stdin, must = [], mustNot = [], ...fault }) {
+export async function checkFault({ name, why, setup, args, stdin, must = [], mustNot = [], ...fault }, context) {
+  context.skip(existsSync(path.join(FAULTS, name, "pending")), "pending");
   const cwd = path.join(makeFolder(), "project");
   cpSync(path.join(FAULTS, name), cwd, { recursive: true });
   rmSync(path.join(cwd, "case.json"));
