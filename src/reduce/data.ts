@@ -1,10 +1,11 @@
 /** Data is shown as it is, or with one marked cut. This tells it from logs by its look, and makes that cut. */
-import type { Line } from "../text/lines.ts";
+import { type Line, streamLines } from "../text/lines.ts";
 import { BODY_LIMIT, keep, MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { noiseRuleFor } from "./noise/rules.ts";
 import { isLogLine, isWarningLine } from "./noise/salience.ts";
 import { anyOf, isBlank } from "./scan.ts";
+import type { TokenBudget } from "./size.ts";
 
 const JSON_OPENING = /^\s*(?:[{[]\s*$|\{\s*["}]|\[\s*(?:[{["\]]|-?\d[\d.]*\s*(?:,|\]\s*$)))/;
 const JSON_LOG = /"(?:level|severity|lvl|levelname)" ?:/;
@@ -105,4 +106,14 @@ export function cutData(spans: readonly Span[], maxTokens: number): Span[] {
 
 export function keepAll(lines: readonly Line[]): Span[] {
   return lines.map((line) => keep(line.text, { startLine: line.number }));
+}
+
+/** The default budget is for logs. Only one that the caller chose applies to data. */
+export function dataTokens({ maxTokens, isBudgetExplicit }: TokenBudget): number {
+  return isBudgetExplicit ? maxTokens : Infinity;
+}
+
+/** `chunks` are the decoded output, cut anywhere. */
+export function reduceData(chunks: Iterable<string>, budget: TokenBudget): Span[] {
+  return cutData(keepAll(holdEnds(streamLines(chunks))), dataTokens(budget));
 }

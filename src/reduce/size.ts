@@ -4,10 +4,16 @@ import { MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction
 import type { Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
+export interface TokenBudget {
+  maxTokens: number;
+  /** True when the caller chose `maxTokens`, and false when it is the default. */
+  isBudgetExplicit: boolean;
+}
+
 export const MARKER_SIZE: Size = { tokens: MARKER_TOKENS, characters: 80, lines: 1 };
 
 /** It stops counting once past `maxTokens`, for a caller that only asks whether the spans fit. */
-export function sizeOf(spans: readonly Span[], maxTokens = Infinity): Size {
+export function sizeOfSpans(spans: readonly Span[], maxTokens = Infinity): Size {
   const size = { tokens: 0, characters: 0, lines: 0 };
   for (const span of spans) {
     if (size.tokens > maxTokens) break;
@@ -18,3 +24,6 @@ export function sizeOf(spans: readonly Span[], maxTokens = Infinity): Size {
   }
   return size;
 }
+
+/** @deprecated Use `sizeOfSpans`. */
+export const sizeOf = sizeOfSpans;
