@@ -1,4 +1,5 @@
 /** Chooses the frames worth showing, and words their places. */
+import { posix } from "node:path";
 import type { Frame } from "./report.ts";
 
 const LIBRARY_PATH =
@@ -10,6 +11,13 @@ const TEST_PATH =
 function shortenPath(file: string, cwd: string | undefined): string {
   const isInside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
   return (isInside ? file.slice(cwd.length + 1) : file).replace(/^\.\//, "");
+}
+
+/** The frames with their relative paths joined to `folder`. */
+export function framesUnder(frames: readonly Frame[], folder: string | undefined): readonly Frame[] {
+  if (!folder) return frames;
+  const isRelative = (file: string) => !/^(?:[\\/<]|\w+:|internal\/)/.test(file);
+  return frames.map((frame) => (isRelative(frame.file) ? { ...frame, file: posix.join(folder, frame.file) } : frame));
 }
 
 export function placeOf({ file, line }: Frame): string {

@@ -1,7 +1,7 @@
 /** Gathers the failures that have one cause, and words such a group at a chosen level of detail. */
 import { keep, type Span } from "../../text/reduction.ts";
 import { append, isBlank, listAt } from "../scan.ts";
-import { isTestFile, placeOf, projectFrames } from "./frames.ts";
+import { framesUnder, isTestFile, placeOf, projectFrames } from "./frames.ts";
 import { clip, clipBeside, selectMessage, tidyMessage } from "./message.ts";
 import type { Failure, Frame, Trace } from "./report.ts";
 
@@ -18,8 +18,8 @@ export interface Detail {
   isSpread: boolean;
 }
 
-function tidyTrace({ frames, message }: Trace, cwd: string | undefined): Trace {
-  return { frames: projectFrames(frames, cwd), message: tidyMessage(message) };
+function tidyTrace({ frames, message }: Trace, folder: string | undefined, cwd: string | undefined): Trace {
+  return { frames: projectFrames(framesUnder(frames, folder), cwd), message: tidyMessage(message) };
 }
 
 function causeKey(failure: Failure): string {
@@ -32,8 +32,13 @@ function causeKey(failure: Failure): string {
 export function groupFailures(failures: readonly Failure[], cwd: string | undefined): Group[] {
   const groups = new Map<string | number, Failure[]>();
   for (const [index, raw] of failures.entries()) {
-    const causes = raw.causes.map((cause) => tidyTrace(cause, cwd));
-    const failure = { ...raw, ...tidyTrace(raw, cwd), causes, output: raw.output.filter((text) => !isBlank(text)) };
+    const causes = raw.causes.map((cause) => tidyTrace(cause, raw.folder, cwd));
+    const failure = {
+      ...raw,
+      ...tidyTrace(raw, raw.folder, cwd),
+      causes,
+      output: raw.output.filter((text) => !isBlank(text)),
+    };
     listAt(groups, failure.message.length > 0 ? causeKey(failure) : index).push(failure);
   }
   return [...groups.values()] as Group[];

@@ -21,8 +21,14 @@ export interface Failure extends Trace {
   name: string;
   /** A suite is a file or package that did not load. A problem is an error that no test owns. */
   kind: "test" | "suite" | "problem";
-  /** The file or package that holds the test. */
+  /** The file, class or package that holds the test. Where names start with it, it is said once for all of them. */
   scope?: string;
+  /** For one case of a parametrised test, the start of `name` that all its cases share. */
+  caseOf?: string;
+  /** The folder that relative paths in the frames start from, where that is not the command's own. */
+  folder?: string;
+  /** The same for Go, which prints a package's import path and not its folder. */
+  importPath?: string;
   /** The errors that led to this one, nearest first. */
   causes: Trace[];
   /** What the test printed. */
@@ -31,7 +37,10 @@ export interface Failure extends Trace {
   range: LineRange;
 }
 
-/** Keyed by the status line's own words (`skipped`, `xfailed`). A noun is singular: `error`, `package ok`. */
+/**
+ * Keyed by the status line's own words: `passed`, `failed`, `skipped`, `xfailed` for a test that failed as expected,
+ * `xpassed`. A noun is singular: `error`, `warning`, `package ok`.
+ */
 export type Counts = Record<string, number>;
 
 export interface Report {
@@ -41,13 +50,19 @@ export interface Report {
   end: number;
   counts: Counts;
   failures: Failure[];
+  /** The skipped tests that the output names, spelt as a failure's name would be. `counts` may tell of more. */
+  skipped: string[];
+  /** The tests that had started and not ended when the output stopped. A file stands in where no test is named. */
+  running: string[];
+  /** How long the run took by the runner's own account. */
+  durationSeconds?: number;
   /** Lines that say why the run failed, other than through a test: a build error, a coverage gate. */
   problems: Line[];
   /** Reports that the command asked for: coverage, durations, benchmarks. */
   requested: Line[];
   /** Lines that the parser cannot place, such as what tests print while they run. */
   stray: Line[];
-  /** The command asked to see what tests print, so `stray` is shown even after a pass. */
+  /** The command asked to see what tests print (`pytest -s`, `go test -v`), so `stray` is shown even after a pass. */
   showsOutput: boolean;
   /** The output shows that something failed, whether or not it says what. */
   sawFailure: boolean;
@@ -80,7 +95,7 @@ export interface Runner {
 }
 
 export function newReport(runner: string, start: number, end: number): Report {
-  const lists = { failures: [], problems: [], requested: [], stray: [] };
+  const lists = { failures: [], skipped: [], running: [], problems: [], requested: [], stray: [] };
   const flags = { showsOutput: false, sawFailure: false, hasSummary: false, stoppedEarly: false };
   return { runner, start, end, counts: {}, ...lists, ...flags };
 }
@@ -113,4 +128,21 @@ export function readCounts(text: string, words: Record<string, string>): Counts 
 export function hasFailed(report: Report): boolean {
   const { failures, problems, counts, sawFailure } = report;
   return sawFailure || failures.length + problems.length + (counts.failed ?? 0) + (counts.error ?? 0) > 0;
+}
+
+/** Whether the counts prove that no test ran. A test that failed as expected did run, and a skipped one did not. */
+export function ranNoTest(counts: Counts): boolean {
+  return counts.passed === 0 && !counts.failed && !counts.xfailed && !counts.xpassed;
+}
+
+const UNIT_SECONDS: Record<string, number> = { ms: 0.001, s: 1, m: 60, h: 3600 };
+
+/** Reads a duration such as `75.2s`, `830 ms`, `1m 15s`, `2 minutes 3 seconds` or `01:15.2`. */
+export function readSeconds(text: string): number | undefined {
+  const clock = /\b\d+(?::\d\d){1,2}(?:\.\d+)?/.exec(text)?.[0];
+  if (clock) return clock.split(":").reduce((total, part) => total * 60 + Number(part), 0);
+  const parts = [...text.matchAll(/(\d+(?:\.\d+)?) ?(ms|milli|[smh])/g)];
+  if (parts.length === 0) return undefined;
+  const unitOf = (word = "") => UNIT_SECONDS[word === "milli" ? "ms" : word] ?? 0;
+  return parts.reduce((total, [, amount, word]) => total + Number(amount) * unitOf(word), 0);
 }
