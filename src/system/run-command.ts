@@ -5,11 +5,12 @@ import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Readable } from "node:stream";
 import { codeOf, UserError } from "../text/user-error.ts";
+import { MAX_OUTPUT_BYTES } from "./output-limit.ts";
 import { takePipe } from "./pipe.ts";
 import { endGroup, forgetWhenEmpty, trackGroup } from "./process-groups.ts";
 import { shellInvocation } from "./shell.ts";
 
-export const MAX_OUTPUT_BYTES = 256 * 1024 ** 2;
+export { MAX_OUTPUT_BYTES };
 
 /** How long output may trail the shell's exit. Only waited out when a background job holds the pipe open. */
 const DRAIN_MS = 100;

@@ -1,35 +1,14 @@
-// diff_compact on real repositories, through the built server.
-import { execFileSync } from "node:child_process";
+// diff_compact on real repositories.
 import { chmodSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { foldGeneratedFiles } from "../../src/reduce/diff/fold-generated.ts";
-import { numberLines } from "../../src/text/lines.ts";
-import { propertyRuns } from "../support/fuzz.ts";
 import { connect, handleIn, makeFolder, thresh, writeFiles } from "../support/thresh.ts";
+import { commit, git, rows, serveRepository } from "./repository.ts";
 
-const WHO = ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "protocol.file.allow=always"];
-const git = (cwd, ...words) => execFileSync("git", [...WHO, ...words], { cwd, encoding: "utf8", stdio: "pipe" });
-const rows = (count, word) => Array.from({ length: count }, (_, index) => `${word} ${index}\n`).join("");
 const MONEY = "class Money:\n    def split(self, ways):\n        share = self.cents // ways\n        return share\n";
 
-function commit(folder, files = {}) {
-  writeFiles(folder, files);
-  git(folder, "add", "-A");
-  git(folder, "commit", "-qm", "change");
-}
-
-async function open(files) {
-  const folder = makeFolder();
-  git(folder, "init", "-qb", "main");
-  if (files) commit(folder, files);
-  const { call } = await connect(folder);
-  return { folder, call, diff: async (input) => (await call("diff_compact", input)).text };
-}
-
 test("shows changed lines only, under their symbol, whatever the user's git settings", async () => {
-  const { folder, diff } = await open({ "my app/café.py": MONEY });
+  const { folder, diff } = await serveRepository({ "my app/café.py": MONEY });
   expect(await diff()).toBe("no changes");
   writeFiles(folder, { "my app/café.py": MONEY.replace("//", "/") });
   const expected = `1 file changed, +1 -1
@@ -48,7 +27,7 @@ my app/café.py (+1 -1)
 });
 
 test("takes refs and ranges, and refuses what is no commit", async () => {
-  const { folder, diff, call } = await open({ "a.txt": "one\n", ".env": "KEY=hunter2\n" });
+  const { folder, diff, call } = await serveRepository({ "a.txt": "one\n", ".env": "KEY=hunter2\n" });
   git(folder, "checkout", "-qb", "topic");
   commit(folder, { "a.txt": "two\n" });
   writeFiles(folder, { "a.txt": "three\n" });
@@ -64,13 +43,13 @@ test("takes refs and ranges, and refuses what is no commit", async () => {
 });
 
 test("lists renames, modes, binaries, deletions, links, submodules and untracked files", async () => {
-  const { folder, diff } = await open({
+  const { folder, diff } = await serveRepository({
     "old.txt": rows(20, "row"),
     "run.sh": "ls\n",
     "gone.txt": "-- bye\n",
     "a.png": "\0a",
   });
-  const { folder: library } = await open({ "lib.txt": "x\n" });
+  const { folder: library } = await serveRepository({ "lib.txt": "x\n" });
   renameSync(path.join(folder, "old.txt"), path.join(folder, 'new "name".txt'));
   chmodSync(path.join(folder, "run.sh"), 0o755);
   rmSync(path.join(folder, "gone.txt"));
@@ -95,7 +74,7 @@ test("lists renames, modes, binaries, deletions, links, submodules and untracked
 });
 
 test("a merge conflict and a repository with no commit never read as no changes", async () => {
-  const { folder, diff } = await open({ "a.txt": "base\n", "b.txt": "base\n" });
+  const { folder, diff } = await serveRepository({ "a.txt": "base\n", "b.txt": "base\n" });
   git(folder, "checkout", "-qb", "topic");
   commit(folder, { "a.txt": "theirs\n", "b.txt": "theirs\n" });
   git(folder, "checkout", "-q", "main");
@@ -105,7 +84,7 @@ test("a merge conflict and a repository with no commit never read as no changes"
   expect(await diff()).toMatch(/a\.txt \(conflict.*<<<<<<<.*ours.*theirs.*b\.txt \(conflict, deleted by us/s);
   expect(await diff({ staged: true })).toContain("a.txt (conflict");
 
-  const fresh = await open();
+  const fresh = await serveRepository();
   writeFiles(fresh.folder, { "added.txt": "first\n" });
   git(fresh.folder, "add", "-A");
   writeFiles(fresh.folder, { "loose.txt": "second\n" });
@@ -114,14 +93,14 @@ test("a merge conflict and a repository with no commit never read as no changes"
 });
 
 test("a change of line endings is named, since the lines look the same", async () => {
-  const { folder, diff } = await open({ "a.txt": "x\r\ny\r\n", "b.txt": "x\r\ny\r\n" });
+  const { folder, diff } = await serveRepository({ "a.txt": "x\r\ny\r\n", "b.txt": "x\r\ny\r\n" });
   writeFiles(folder, { "a.txt": "x\ny\n", "b.txt": "x\r\nz\r\n" });
   expect(await diff()).toMatch(/a\.txt \(CRLF → LF, \+2 -2\).*b\.txt \(\+1 -1\)/s);
 });
 
 test("secret files are listed without their contents, in the stored copy too", async () => {
   const key = (body) => `-----BEGIN RSA PRIVATE KEY-----\n${body}\n`;
-  const { folder, diff } = await open({ ".env": "A=hunter1\n", deploy: key("hunter3"), "yarn.lock": "a\n" });
+  const { folder, diff } = await serveRepository({ ".env": "A=hunter1\n", deploy: key("hunter3"), "yarn.lock": "a\n" });
   writeFiles(folder, {
     ".env": "A=hunter2\n",
     deploy: key("hunter4"),
@@ -140,7 +119,7 @@ test("lockfiles and generated files fold unless they are asked for, in git's own
     "api.go": banner + rows(50, word),
     "a.txt": `${word}\n`,
   });
-  const { folder, diff, call } = await open(version("old"));
+  const { folder, diff, call } = await serveRepository(version("old"));
   writeFiles(folder, version("new"));
   const text = await diff();
   expect(text).toMatch(/api\.go \(generated, \+50 -50\).*package-lock\.json \(lockfile, \+50 -50\)/s);
@@ -162,7 +141,7 @@ test("over the budget every file is still listed, and recall has the rest", asyn
     [30, 200, { max_tokens: 500 }],
     [1500, 2, {}],
   ]) {
-    const { folder, diff } = await open(version("old", count, lines));
+    const { folder, diff } = await serveRepository(version("old", count, lines));
     writeFiles(folder, version("new", count, lines));
     const text = await diff(input);
     expect(text.match(/f\d+\.txt \(\+\d+ -\d+\)/g)).toHaveLength(count);
@@ -182,37 +161,4 @@ test("compares two plain files, and says so where there is no repository", async
     "1 file changed, +1 -1\na.py → b.py (+1 -1)\n@@ 4 Money.split\n-        return share\n+        return [share]",
   );
   expect((await call("diff_compact", { path: "a.py", against: "a.py" })).text).toContain("identical");
-});
-
-test("any lines that look like a patch are each shown or inside a marker", async () => {
-  const piece = fc.constantFrom(
-    ...[
-      "diff --git a/yarn.lock b/yarn.lock",
-      'diff --git "a/\\303" "b/\\303"',
-      "diff --cc x",
-      "* Unmerged path y",
-      "commit 1",
-    ],
-    ...[
-      "@@ -1 +1 @@",
-      "@@@ -1 -1 +1 @@@",
-      "+a",
-      "-b",
-      " c",
-      "",
-      "--- a/x",
-      "new mode 100755",
-      "rename to z",
-      "index 1..2",
-    ],
-  );
-  const property = fc.property(fc.array(piece, { maxLength: 40 }), (texts) => {
-    const lines = numberLines(`${texts.join("\n")}\n`);
-    const spans = foldGeneratedFiles(lines, "git diff");
-    const restored = spans.flatMap((span) =>
-      span.kind === "kept" ? span.text : texts.slice(span.startLine - 1, span.endLine),
-    );
-    expect(restored).toEqual(lines.map((line) => line.text));
-  });
-  fc.assert(property, propertyRuns(3, 2000));
 });

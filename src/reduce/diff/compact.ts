@@ -2,7 +2,7 @@
 import { BODY_LIMIT, keep, type Reduction, type Span } from "../../text/reduction.ts";
 import { isOverdrawn, minus, type Size } from "../../text/size.ts";
 import { append } from "../scan.ts";
-import { MARKER_SIZE, sizeOf } from "../size.ts";
+import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
 import type { FileChange } from "./parse-patch.ts";
 
 export interface ShownChange extends FileChange {
@@ -61,7 +61,7 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   const take = (section: Section, from: Size) => {
     let left = from;
     const over = section.texts.findIndex((text) => {
-      left = minus(left, { ...sizeOf([keep(text)]), characters: text.length + 1 });
+      left = minus(left, { ...sizeOfSpans([keep(text)]), characters: text.length + 1 });
       return isOverdrawn(left);
     });
     return { count: over === -1 ? section.texts.length : over, left };
@@ -118,7 +118,7 @@ export function compactChanges(
     return section;
   });
   const whole = `${all.join("\n")}\n`;
-  const titles = sizeOf(sections.map((section) => keep(section.title)));
+  const titles = sizeOfSpans(sections.map((section) => keep(section.title)));
   const count = sections.filter((section) => section.texts.length > 0).length;
   const markers = { tokens: count * MARKER_SIZE.tokens, characters: count * MARKER_CHARACTERS, lines: count };
   const room = minus(minus({ ...BODY_LIMIT, tokens: maxTokens } as Size, titles), markers);

@@ -1,0 +1,52 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: escape sequences are this file's subject
+/** Takes git's own colours out of a patch. Escape sequences inside a diffed file stay, since a change may lie in them. */
+import stripAnsi from "strip-ansi";
+
+const RESET = "\x1b[m";
+const LEADING_COLOUR = /^\x1b\[[\d;]+m/;
+
+/** `git log --graph` draws its lanes before every line. */
+const HUNK_HEADER = /^(?:\|[| ]*)?@@+ -\d/;
+const HUNK_LINE = /^[-+ \\|]/;
+
+/** A sign that git coloured apart from its line, which it does where it checks the line's whitespace. */
+const SEPARATE_SIGN = /^([-+ ]{1,7})\x1b\[m(?!\r?$)/;
+const MARKED_INDENT = /^(?:\t|\x1b\[[\d;]+m[ \t]+\x1b\[m)+/;
+const MARKED_TRAILING_SPACE = /(?<=^|\x1b\[m)\x1b\[[\d;]+m([ \t\r]+)\x1b\[m$/;
+
+/** Git closes a line's colour before a final CR. */
+const withoutReset = (text: string) => text.replace(/\x1b\[m(\r?)$/, "$1");
+
+/** After a separate sign come the indent, the text in `colour`, and trailing whitespace, each coloured by itself. */
+function uncolourCheckedText(text: string, colour: string): string {
+  const indent = MARKED_INDENT.exec(text)?.[0] ?? "";
+  const rest = text.slice(indent.length);
+  const trailing = MARKED_TRAILING_SPACE.exec(rest);
+  const middle = rest.slice(0, trailing?.index);
+  const inner = middle.startsWith(colour) ? middle.slice(colour.length) : middle;
+  return stripAnsi(indent) + withoutReset(inner) + (trailing?.[1] ?? "");
+}
+
+function uncolourHunkLine(text: string): string {
+  const colour = LEADING_COLOUR.exec(text)?.[0] ?? "";
+  const rest = text.slice(colour.length);
+  const sign = SEPARATE_SIGN.exec(rest)?.[1];
+  if (sign === undefined) return withoutReset(rest);
+  return sign + uncolourCheckedText(rest.slice(sign.length + RESET.length), colour);
+}
+
+/** Gives one line for each of `rawLines`. A hunk's header tells whether git coloured the lines under it. */
+export function* removeGitColours(rawLines: Iterable<string>): Generator<string> {
+  let place: "outside" | "plain hunk" | "coloured hunk" = "outside";
+  for (const raw of rawLines) {
+    const stripped = stripAnsi(raw);
+    if (HUNK_HEADER.test(stripped)) {
+      place = /^[^@]*\x1b/.test(raw) ? "coloured hunk" : "plain hunk";
+      yield stripped;
+      continue;
+    }
+    if (!HUNK_LINE.test(stripped)) place = "outside";
+    if (place === "outside") yield stripped;
+    else yield place === "plain hunk" ? raw : uncolourHunkLine(raw);
+  }
+}

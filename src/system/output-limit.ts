@@ -1,0 +1,2 @@
+/** The most output that is taken from one command. This file imports nothing, so that hooks can load it cheaply. */
+export const MAX_OUTPUT_BYTES = 256 * 1024 ** 2;
