@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { type HookedHost, lastBeat } from "../../store/heartbeat.ts";
+import { lastBeat } from "../../store/heartbeat.ts";
 import { statePath, writeStateFile } from "../../store/state.ts";
 import { thisMachine } from "../../system/folders.ts";
 import { HOST_NAMES, type HostName } from "../../system/host-names.ts";
@@ -69,7 +69,7 @@ function describeAge(date: Date): string {
   return `${minutes < 48 * 60 ? plural(Math.round(minutes / 60), "hour") : plural(Math.round(minutes / 1440), "day")} ago`;
 }
 
-function checkFiring(host: HookedHost, site: Site): Finding {
+function checkFiring(host: string, site: Site): Finding {
   const folder = site.isGlobal ? undefined : site.project;
   const [loaded, fired] = [lastBeat(host, "loaded", folder), lastBeat(host, "fired", folder)];
   if (fired && (!loaded || fired >= loaded)) return ok(`the guard last fired ${describeAge(fired)}`);

@@ -1,5 +1,4 @@
 /** What each host's installer provides, and the pieces that all of them share. */
-import type { HookedHost } from "../../store/heartbeat.ts";
 import type { Site } from "../../system/host-configs.ts";
 import { packagePath } from "../../system/package.ts";
 import { stringsIn } from "../../system/values.ts";
@@ -35,7 +34,7 @@ export interface Installer {
   /** The host's path-specific read denies, as our deny patterns. */
   readDenies?(draft: Draft, site: Site): string[];
   remove(draft: Draft, site: Site): void;
-  hook?: { host: HookedHost; findProblem(draft: Draft, site: Site): string | undefined };
+  hook?: { host: string; findProblem(draft: Draft, site: Site): string | undefined };
 }
 
 /** Absolute paths, because hosts start servers with their own PATH and from any folder. */
