@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import stripAnsi from "strip-ansi";
 import { findOutput } from "../store/outputs.ts";
-import { decoderFor } from "../text/decode.ts";
+import { createOutputDecoder } from "../text/decode.ts";
 import { formatRange, type LineRange, parseRange } from "../text/lines.ts";
 import { BODY_LIMIT } from "../text/reduction.ts";
 import { UsageError, UserError } from "../text/user-error.ts";
@@ -31,17 +31,17 @@ function parseLines(lines: string): LineRange & { offset: number } {
 
 /** Calls `visit` for every line, yielding to the event loop between chunks. Gives the number of lines. */
 async function scanLines(file: string, visit: (text: string, number: number) => void): Promise<number> {
-  let decoder: ReturnType<typeof decoderFor> | undefined;
+  let decode: ReturnType<typeof createOutputDecoder> | undefined;
   let open = "";
   let count = 0;
   for await (const chunk of createReadStream(file)) {
-    decoder ??= decoderFor(chunk);
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+    decode ??= createOutputDecoder(chunk);
+    const lines = decode(chunk).split("\n");
     lines[0] = open + lines[0];
     open = lines.pop() ?? "";
     for (const text of lines) visit(text, ++count);
   }
-  open += decoder?.decode() ?? "";
+  open += decode?.() ?? "";
   if (open !== "") visit(open, ++count);
   return count;
 }
@@ -53,42 +53,58 @@ function excerpt(text: string, at: number, number: number): string {
   return `${number}:${start > 0 ? `${start}: …` : " "}${shown}${end < text.length ? "…" : ""}`;
 }
 
+/** One page of a recall, filled row by row. */
+class Page {
+  readonly rows: string[] = [];
+  /** Where the next page starts, once this one is full. */
+  next?: string;
+  #charactersLeft: number;
+  readonly #maxLines: number;
+
+  constructor(limit: { characters: number; lines: number }) {
+    this.#charactersLeft = limit.characters;
+    this.#maxLines = limit.lines;
+  }
+
+  /** `row` starts `offset` characters into line `number`. A row that is longer than a whole page is split. */
+  add(row: string, number: number, offset: number): void {
+    if (row.length < this.#charactersLeft && this.rows.length < this.#maxLines) {
+      this.rows.push(row);
+      this.#charactersLeft -= row.length + 1;
+    } else if (this.rows.length > 0) {
+      this.next = `${number}`;
+    } else {
+      const part = sliceWhole(row, 0, this.#charactersLeft);
+      this.rows.push(part);
+      this.next = `${number}:${offset + part.length}`;
+    }
+  }
+}
+
 export async function recall({ handle, lines, find }: RecallRequest): Promise<string> {
   const file = findOutput(handle.trim().replace(/^recall\s+/, ""));
   const wanted = parseLines(lines ?? "1-");
-  const page = lines === undefined ? FIRST_PAGE : BODY_LIMIT;
-  const shown: string[] = [];
-  let room = page.characters;
+  const page = new Page(lines === undefined ? FIRST_PAGE : BODY_LIMIT);
   let matches = 0;
-  let next: string | undefined;
 
   const total = await scanLines(file, (rawText, number) => {
-    if (number < wanted.startLine || number > wanted.endLine || (next && !find)) return;
+    // A search goes on past a full page, to count its matches.
+    if (number < wanted.startLine || number > wanted.endLine || (page.next && !find)) return;
     const offset = number === wanted.startLine ? wanted.offset : 0;
     const text = stripAnsi(rawText).slice(offset);
-    const at = find ? text.indexOf(find) : 0;
+    const at = text.indexOf(find ?? "");
     if (at === -1) return;
     matches++;
-    if (next) return;
-    const row = find ? excerpt(text, at, number) : text;
-    if (row.length < room && shown.length < page.lines) {
-      shown.push(row);
-      room -= row.length + 1;
-    } else if (shown.length > 0) {
-      next = `${number}`;
-    } else {
-      const part = sliceWhole(row, 0, room);
-      shown.push(part);
-      next = `${number}:${offset + part.length}`;
-    }
+    if (!page.next) page.add(find ? excerpt(text, at, number) : text, number, offset);
   });
 
+  const { rows, next } = page;
   if (wanted.startLine > Math.max(total, 1)) {
     throw new UserError(`Output ${handle} has ${plural(total, "line")}. Ask for lines within 1-${total}.`);
   }
   const endLine = Math.min(wanted.endLine, total);
   const header = find
     ? `${plural(matches, "matching line")} of ${total}${matches === 0 ? " (find is literal and case-sensitive)" : ""}`
-    : `lines ${formatRange({ startLine: wanted.startLine, endLine: wanted.startLine + shown.length - 1 })} of ${total}`;
-  return [next ? `${header}, next: lines ${next}-${endLine}` : header, ...shown].join("\n");
+    : `lines ${formatRange({ startLine: wanted.startLine, endLine: wanted.startLine + rows.length - 1 })} of ${total}`;
+  return [next ? `${header}, next: lines ${next}-${endLine}` : header, ...rows].join("\n");
 }

@@ -1,12 +1,14 @@
-/** Turns a reduction into a body: words the markers, and holds the line and reply limits. */
+/** Turns a reduction into a body: writes the markers, and holds the line and reply limits. */
 import { countLines, formatRange } from "../text/lines.ts";
-import { BODY_LIMIT, MAX_LINE_CHARACTERS, type OmittedSpan, type Reduction } from "../text/reduction.ts";
+import { BODY_LIMIT, CUT_SHARES, MAX_LINE_CHARACTERS, type OmittedSpan, type Reduction } from "../text/reduction.ts";
+import { countFitting, type Size, scaleSize } from "../text/size.ts";
 
 /** A line of the body, with the raw lines that it stands for when those are known. */
 interface Row {
   text: string;
   startLine?: number;
   endLine?: number;
+  isUnclipped?: boolean;
 }
 
 export function marker(span: Omit<OmittedSpan, "kind">): string {
@@ -31,32 +33,25 @@ function toRows(reduction: Reduction): Row[] {
     }
     return span.text.split("\n").map((text, index) => {
       const line = span.startLine && span.startLine + index;
-      return { text, startLine: line, endLine: line };
+      return { text, startLine: line, endLine: line, isUnclipped: span.isUnclipped };
     });
   });
 }
 
-/** Keeps both ends, since a long line often closes with its verdict. */
+/** Cuts the middle out of an overlong line. Both ends stay, since a long line often closes with its verdict. */
 function clipRow(row: Row): Row {
   if (row.text.length <= MAX_LINE_CHARACTERS) return row;
   const gap = ` [… middle of line${row.startLine ? ` ${row.startLine}` : ""} cut] `;
   return { ...row, text: sliceWhole(row.text, 0, 1500) + gap + sliceWhole(row.text, -400) };
 }
 
-/** How many of `rows`, from the start, fit in `share` of the body limit. */
-function countFitting(rows: readonly Row[], share: number): number {
-  let characters = 0;
-  const over = rows.findIndex((row, index) => {
-    characters += row.text.length + 1;
-    return characters > BODY_LIMIT.characters * share || index >= BODY_LIMIT.lines * share;
-  });
-  return over === -1 ? rows.length : over;
-}
+const BODY_ROOM: Size = { tokens: Infinity, ...BODY_LIMIT };
+const sizeOfRow = (row: Row): Size => ({ tokens: 0, characters: row.text.length + 1, lines: 1 });
 
 /** The last resort, for a reduction that its reducer could not bring under the limit. */
 function cutMiddle(rows: readonly Row[]): Row[] {
-  const headCount = countFitting(rows, 0.79);
-  const tailStart = rows.length - countFitting(rows.toReversed(), 0.2);
+  const headCount = countFitting(rows, scaleSize(BODY_ROOM, CUT_SHARES.head), sizeOfRow);
+  const tailStart = rows.length - countFitting(rows.toReversed(), scaleSize(BODY_ROOM, CUT_SHARES.tail), sizeOfRow);
   const startLine = rows[headCount]?.startLine;
   const endLine = rows[tailStart - 1]?.endLine;
   const isRange = startLine !== undefined && endLine !== undefined && startLine <= endLine;
@@ -79,9 +74,9 @@ export function renderBody(reduction: Reduction, { clipLines }: { clipLines: boo
   const rows = toRows(reduction);
   const whole = join(rows);
   if (fitsBodyLimit(whole)) {
-    const isLong = (row: Row) => row.text.length > MAX_LINE_CHARACTERS;
+    const isLong = (row: Row) => row.text.length > MAX_LINE_CHARACTERS && !row.isUnclipped;
     if (!clipLines || !rows.some(isLong) || isJson(whole)) return whole;
-    return join(rows.map((row) => (isLong(row) && isJson(row.text) ? row : clipRow(row))));
+    return join(rows.map((row) => (isLong(row) && !isJson(row.text) ? clipRow(row) : row)));
   }
   const clipped = rows.map(clipRow);
   return fitsBodyLimit(join(clipped)) ? join(clipped) : join(cutMiddle(clipped));

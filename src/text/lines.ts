@@ -6,6 +6,8 @@ export interface Line {
   text: string;
   /** How many lines of the same shape were set aside after this one, in an output too large to hold. */
   repeats?: number;
+  /** The number of the last of those lines. */
+  lastRepeat?: number;
 }
 
 export interface LineRange {
@@ -46,15 +48,25 @@ export function formatRange({ startLine, endLine }: LineRange): string {
 /** A longer line keeps only its ends, so that one endless line cannot fill the memory. */
 const MAX_HELD_CHARACTERS = 4 * 1024 * 1024;
 
-/** `splitLines` for a text that arrives in pieces. */
-export function* streamLines(chunks: Iterable<string>): Generator<string> {
+/** Recuts a text that arrives in pieces into blocks of whole lines. Every block ends with "\n", even the last. */
+export function* streamBlocks(chunks: Iterable<string>): Generator<string> {
   let pending = "";
   for (const chunk of chunks) {
-    const parts = chunk.split("\n");
-    parts[0] = pending + parts[0];
-    pending = parts.pop() ?? "";
+    const end = chunk.lastIndexOf("\n") + 1;
+    if (end > 0) yield pending + chunk.slice(0, end);
+    pending = end > 0 ? chunk.slice(end) : pending + chunk;
     if (pending.length > MAX_HELD_CHARACTERS) pending = `${pending.slice(0, 65_536)} … ${pending.slice(-65_536)}`;
-    yield* parts;
   }
-  if (pending !== "") yield pending;
+  if (pending !== "") yield `${pending}\n`;
+}
+
+/** `splitLines` for a text that arrives in pieces. */
+export function* streamLines(chunks: Iterable<string>): Generator<string> {
+  for (const block of streamBlocks(chunks)) yield* splitLines(block);
+}
+
+/** How many lines a block has if they are all the same, as from a program stuck in a loop. It takes one comparison. */
+export function countIdenticalLines(block: string): number | undefined {
+  const period = block.indexOf("\n") + 1;
+  return block.slice(period) === block.slice(0, -period) ? block.length / period : undefined;
 }

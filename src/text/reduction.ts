@@ -16,6 +16,8 @@ export interface KeptSpan {
   text: string;
   /** The raw number of the first line, when `text` is consecutive raw lines. */
   startLine?: number;
+  /** The output fits its budget, so `deliver` leaves even a line over `MAX_LINE_CHARACTERS` whole. */
+  isUnclipped?: boolean;
   /** The project code that the first line points at. `deliver` may name its enclosing symbol. */
   place?: Place;
   /** The same, for a line that the tool did not quote. `deliver` may add it. */
@@ -45,6 +47,9 @@ export const BODY_LIMIT = { characters: REPLY_LIMIT.characters - 600, lines: REP
 
 /** In command output, `deliver` cuts the middle out of a longer line. */
 export const MAX_LINE_CHARACTERS = 2000;
+
+/** When the middle of a text is cut, the shares of the room that its ends get. The rest is for the marker. */
+export const CUT_SHARES = { head: 0.79, tail: 0.2 } as const;
 
 /** What a reducer should budget for one marker. */
 export const MARKER_TOKENS = 8;
