@@ -11,6 +11,7 @@ const LAYERS = [
   ["deliver"],
   ["search"],
   ["reduce", "code", "store", "system"],
+  ["command"],
   ["text"],
 ];
 
@@ -35,7 +36,7 @@ test("imports run one way", () => {
 });
 
 test("reducers and text have no disk, process or state", () => {
-  const pure = ["reduce", "text"];
+  const pure = ["reduce", "command", "text"];
   const impure = imports.filter(
     ({ file, target }) =>
       pure.includes(folderOf(file)) &&
