@@ -7,10 +7,10 @@ import { REPO } from "./support/thresh.ts";
 /** A folder may import from its own row and those below it. */
 const LAYERS = [
   ["mcp", "cli", "hosts"],
-  ["tools", "catalog"],
+  ["tools", "catalog", "replay"],
   ["deliver"],
   ["search"],
-  ["reduce", "code", "store", "system"],
+  ["reduce", "conversation", "code", "store", "system"],
   ["command"],
   ["text"],
 ];
@@ -35,8 +35,32 @@ test("imports run one way", () => {
   expect(internal.filter(({ file, target }) => layerOf(target) < layerOf(file))).toEqual([]);
 });
 
-test("reducers and text have no disk, process or state", () => {
-  const pure = ["reduce", "command", "text"];
+/** Each cycle in `edges`, as the path of files that leads back to its start. */
+function findCycles(edges) {
+  const targets = new Map();
+  for (const { file, target } of edges) targets.set(file, [...(targets.get(file) ?? []), target]);
+  const [finished, cycles] = [new Set(), []];
+  const visit = (file, trail) => {
+    if (trail.includes(file)) return cycles.push([...trail.slice(trail.indexOf(file)), file].join(" → "));
+    if (finished.has(file)) return;
+    for (const target of targets.get(file) ?? []) visit(target, [...trail, file]);
+    finished.add(file);
+  };
+  for (const file of targets.keys()) visit(file, []);
+  return cycles;
+}
+
+test("no file imports itself through others, even for types or lazily", () => {
+  expect(findCycles(imports)).toEqual([]);
+});
+
+test("the search for cycles finds one, and takes no shared import for one", () => {
+  const edges = ["ab", "ac", "bd", "cd", "de", "ef", "fd"].map(([file, target]) => ({ file, target }));
+  expect(findCycles(edges)).toEqual(["d → e → f → d"]);
+});
+
+test("the pure layers have no disk, process or state", () => {
+  const pure = ["conversation", "reduce", "command", "text"];
   const impure = imports.filter(
     ({ file, target }) =>
       pure.includes(folderOf(file)) &&

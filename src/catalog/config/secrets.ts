@@ -6,7 +6,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isRecord } from "../../system/values.ts";
 import type { Endpoint } from "./entry.ts";
-import { REFERENCE } from "./variables.ts";
+import { REFERENCE } from "./reference.ts";
 
 const SECRET_NAME =
   /token|secret|passw|passphrase|credential|cookie|authoriz|apikey|(^|[^a-z])(key|pass|pwd?|pat|auth|sig)($|[^a-z])/i;

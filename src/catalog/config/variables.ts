@@ -1,4 +1,4 @@
-/** Fills in the references that hosts allow in an entry: `${NAME:-default}`, `${env:NAME}`, `{env:NAME}`, `{file:PATH}`. */
+/** Fills in the references to variables and files that hosts allow in a server's entry. */
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
@@ -7,9 +7,10 @@ import { expandHome } from "../../system/folders.ts";
 import { decodeText } from "../../text/decode.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { Endpoint } from "./entry.ts";
+import { REFERENCE } from "./reference.ts";
 import type { Secrets } from "./secrets.ts";
 
-export const REFERENCE = /\$\{(?:env:)?([A-Za-z_]\w*)(?::-([^}]*))?\}|\{env:(\w+)\}|\{file:([^}]+)\}/g;
+export { REFERENCE };
 
 export function mapValues(map: Record<string, string>, change: (value: string, key: string) => string) {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));

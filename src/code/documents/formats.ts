@@ -2,15 +2,7 @@
 import { isMainThread } from "node:worker_threads";
 import { runInWorker } from "../../system/worker.ts";
 import type { FileOutline } from "../model.ts";
-
-export interface DocumentOptions {
-  /** List every key and item, so that any path can be sliced. Without it, long arrays and short values are summarised. */
-  everyItem?: boolean;
-}
-
-export type DocumentContents = Pick<FileOutline, "definitions" | "unread">;
-
-type Reader = (text: string, options: DocumentOptions) => DocumentContents | Promise<DocumentContents>;
+import type { DocumentOptions, DocumentReader } from "./reader.ts";
 
 export interface DocumentFormat {
   name: string;
@@ -22,7 +14,7 @@ export interface DocumentFormat {
 /** YAML of this size holds up other calls for about half a second, so anything larger is parsed in a worker. */
 const INLINE_CHARACTERS = 200_000;
 
-function defineFormat(name: string, extensions: string[], load: () => Promise<Reader>): DocumentFormat {
+function defineFormat(name: string, extensions: string[], load: () => Promise<DocumentReader>): DocumentFormat {
   const outline = async (text: string, options: DocumentOptions = {}): Promise<FileOutline> => {
     if (isMainThread && text.length > INLINE_CHARACTERS) return runInWorker("document", { name, text, options });
     const read = await load();

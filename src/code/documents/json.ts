@@ -1,11 +1,11 @@
 /** JSON by key path, with comments and trailing commas allowed. */
 import { type Node, type ParseError, parseTree } from "jsonc-parser";
-import type { DocumentContents, DocumentOptions } from "./formats.ts";
-import { type Entry, KeyedText, leaveUnread, topEntries } from "./keys.ts";
+import { type KeyEntry, KeyedText, leaveUnread, topEntries } from "./keys.ts";
+import type { DocumentContents, DocumentOptions } from "./reader.ts";
 
-const SHAPES: Partial<Record<Node["type"], Entry["shape"]>> = { object: "map", array: "list" };
+const SHAPES: Partial<Record<Node["type"], KeyEntry["shape"]>> = { object: "map", array: "list" };
 
-function entryOf(node: Node, index: number): Entry {
+function entryOf(node: Node, index: number): KeyEntry {
   const [key, value = key] = node.type === "property" ? (node.children ?? []) : [undefined, node];
   return {
     name: key ? String(key.value) : index,

@@ -2,10 +2,10 @@
 import { countLines, type LineRange } from "../../text/lines.ts";
 import { plural } from "../../text/words.ts";
 import type { Definition } from "../model.ts";
-import type { DocumentContents, DocumentOptions } from "./formats.ts";
+import type { DocumentContents, DocumentOptions } from "./reader.ts";
 
 /** A key with its value, or an item of a list. Offsets count UTF-16 units, and `end` is exclusive. */
-export interface Entry {
+export interface KeyEntry {
   /** The key, or the item's index. */
   name: string | number;
   /** How the outline introduces it, where the name is not enough: a table's header. */
@@ -16,19 +16,19 @@ export interface Entry {
   valueStart: number;
   end: number;
   shape: "map" | "list" | "scalar";
-  /** Lazy, so that what a summary skips is never built. */
-  children(): Entry[];
+  /** Children are built on demand, because a summary skips most of them. */
+  children(): KeyEntry[];
 }
 
 const MAX_VALUE_CHARACTERS = 80;
-/** A longer list is data, whose first items show the shape of the rest. A shorter one may be steps that all differ. */
+/** Lists up to this length are shown whole, as they may be steps that all differ. Longer ones are data, and are sampled. */
 const MAX_LISTED_ITEMS = 30;
 const SAMPLE_ITEMS = 2;
 const MAX_DEPTH = 64;
 /** The keys that tell one item of a list from the next. */
-const TITLE_KEYS = new Set<Entry["name"]>(["name", "id", "title", "kind", "uses", "key", "path", "type"]);
+const TITLE_KEYS = new Set<KeyEntry["name"]>(["name", "id", "title", "kind", "uses", "key", "path", "type"]);
 
-/** What a parser answers for a text that it cannot take on. */
+/** The outline of a text that is too large or too deeply nested to parse: all of it is marked unread. */
 export function leaveUnread(text: string): DocumentContents {
   return { definitions: [], unread: [{ startLine: 1, endLine: countLines(text) }] };
 }
@@ -46,7 +46,7 @@ export class KeyedText {
     for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) this.#lineStarts.push(at + 1);
   }
 
-  define(entries: readonly Entry[], depth = 1, lineAbove = 0): Definition[] {
+  define(entries: readonly KeyEntry[], depth = 1, lineAbove = 0): Definition[] {
     let previousLine = lineAbove;
     return entries.map((entry) => {
       const range = this.#rangeOf(entry.start, entry.end);
@@ -83,7 +83,7 @@ export class KeyedText {
     return ranges;
   }
 
-  #summarise(entry: Entry, children: readonly Entry[]): string {
+  #summarise(entry: KeyEntry, children: readonly KeyEntry[]): string {
     if (entry.shape === "list") {
       const isPlain = children.length > 0 && children.every((child) => child.shape === "scalar");
       const first = isPlain ? children.slice(0, MAX_LISTED_ITEMS).map((child) => this.#valueOf(child)) : [];
@@ -94,7 +94,7 @@ export class KeyedText {
   }
 
   /** Enough of the value to fill a signature, on one line. */
-  #valueOf({ valueStart, end }: Entry): string {
+  #valueOf({ valueStart, end }: KeyEntry): string {
     const head = this.#text.slice(valueStart, Math.min(end, valueStart + 8 * MAX_VALUE_CHARACTERS));
     return head.replace(/\s+/g, " ").trim();
   }
@@ -127,7 +127,7 @@ export class KeyedText {
   }
 }
 
-function sample(entry: Entry, children: Entry[]): Entry[] {
+function sample(entry: KeyEntry, children: KeyEntry[]): KeyEntry[] {
   if (entry.shape !== "list") return children;
   if (children.every((child) => child.shape === "scalar")) return [];
   return children.length > MAX_LISTED_ITEMS ? children.slice(0, SAMPLE_ITEMS) : children;
@@ -140,6 +140,6 @@ function shorten(value: string): string {
 }
 
 /** The top entries of a document. A list at the top is shown as one, so that its length is known. */
-export function topEntries(root: Entry): Entry[] {
+export function topEntries(root: KeyEntry): KeyEntry[] {
   return root.shape === "list" ? [{ ...root, name: "$", label: "$", isDocument: true }] : root.children();
 }

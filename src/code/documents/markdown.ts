@@ -2,7 +2,7 @@
 import MarkdownIt from "markdown-it";
 import { splitLines } from "../../text/lines.ts";
 import type { Definition } from "../model.ts";
-import type { DocumentContents, DocumentOptions } from "./formats.ts";
+import type { DocumentContents, DocumentOptions } from "./reader.ts";
 
 const MAX_TITLE_CHARACTERS = 200;
 

@@ -1,15 +1,15 @@
 /** TOML by key path. Tables stay flat, as in the file: `[tool.ruff]` is one entry named `tool.ruff`. */
 import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { countLines } from "../../text/lines.ts";
-import type { DocumentContents, DocumentOptions } from "./formats.ts";
-import { type Entry, KeyedText, leaveUnread } from "./keys.ts";
+import { type KeyEntry, KeyedText, leaveUnread } from "./keys.ts";
+import type { DocumentContents, DocumentOptions } from "./reader.ts";
 
 /** The parser takes a second over a file of this size, and cannot be interrupted. */
 const MAX_CHARACTERS = 1024 ** 2;
 /** An error inside a value of several lines takes a second try to get before that value. */
 const MAX_TRIES = 4;
 
-function valueEntry(name: Entry["name"], start: number, value: AST.TOMLContentNode): Entry {
+function valueEntry(name: KeyEntry["name"], start: number, value: AST.TOMLContentNode): KeyEntry {
   const [valueStart, end] = value.range;
   const entry = { name, start, valueStart, end };
   if (value.type === "TOMLValue") return { ...entry, shape: "scalar", children: () => [] };
@@ -18,7 +18,7 @@ function valueEntry(name: Entry["name"], start: number, value: AST.TOMLContentNo
   return { ...entry, shape: "list", children };
 }
 
-function pairEntry({ key, value, range }: AST.TOMLKeyValue): Entry {
+function pairEntry({ key, value, range }: AST.TOMLKeyValue): KeyEntry {
   return valueEntry(
     key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value)).join("."),
     range[0],
@@ -26,7 +26,7 @@ function pairEntry({ key, value, range }: AST.TOMLKeyValue): Entry {
   );
 }
 
-function tableEntry(text: string, { key, kind, resolvedKey, body, range: [start, end] }: AST.TOMLTable): Entry {
+function tableEntry(text: string, { key, kind, resolvedKey, body, range: [start, end] }: AST.TOMLTable): KeyEntry {
   const header = text.slice(...key.range);
   return {
     name: resolvedKey.join("."),

@@ -1,12 +1,12 @@
 /** YAML by key path. In a file of several documents, each is an item named by its index. */
 import { isMap, isScalar, isSeq, type ParsedNode, parseAllDocuments } from "yaml";
-import type { DocumentContents, DocumentOptions } from "./formats.ts";
-import { type Entry, KeyedText, leaveUnread, topEntries } from "./keys.ts";
+import { type KeyEntry, KeyedText, leaveUnread, topEntries } from "./keys.ts";
+import type { DocumentContents, DocumentOptions } from "./reader.ts";
 
 /** The parser takes seconds over a file of this size, and cannot be interrupted. */
 const MAX_CHARACTERS = 2 * 1024 ** 2;
 
-function entryOf(name: Entry["name"], start: number, value: ParsedNode): Entry {
+function entryOf(name: KeyEntry["name"], start: number, value: ParsedNode): KeyEntry {
   return {
     name,
     start,
@@ -24,7 +24,7 @@ function endOf(node: ParsedNode): number {
   return last ? endOf(last.value ?? last.key) : node.range[1];
 }
 
-function childrenOf(node: ParsedNode): Entry[] {
+function childrenOf(node: ParsedNode): KeyEntry[] {
   if (isSeq(node)) return node.items.map((item, index) => entryOf(index, item.range[0], item));
   if (!isMap(node)) return [];
   return node.items.map(({ key, value }) => entryOf(isScalar(key) ? key.source : "?", key.range[0], value ?? key));
