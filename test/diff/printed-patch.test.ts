@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { removeGitColours } from "../../src/reduce/diff/git-colours.ts";
 import { reducePatch } from "../../src/reduce/diff/printed-patch.ts";
-import { spellBytes, spellChunks } from "../../src/reduce/diff/spell-bytes.ts";
+import { spellBytes, spellChunks } from "../../src/text/spell-bytes.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 import { writeFiles } from "../support/thresh.ts";
 import { git, makeRepository } from "./repository.ts";

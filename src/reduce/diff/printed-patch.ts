@@ -4,7 +4,7 @@ import type { Span } from "../../text/reduction.ts";
 import { foldGeneratedFiles } from "./fold-generated.ts";
 import { removeGitColours } from "./git-colours.ts";
 
-export { spellChunks as decodePatch } from "./spell-bytes.ts";
+export { spellChunks as decodePatch } from "../../text/spell-bytes.ts";
 
 /** Patches over this many lines skip folding, which would hold them all in memory. */
 const MAX_PATCH_LINES = 500_000;
