@@ -8,6 +8,10 @@ export interface Frame {
   source?: string;
   /** Set where the path alone does not tell that the code is a dependency's. */
   isLibrary?: boolean;
+  /** Where the runner prints only a file's name, the paths that it may have. `file` is the likeliest. */
+  candidates?: string[];
+  /** The Rust crate whose folder a relative `file` starts from. */
+  crate?: string;
 }
 
 /** One error: where it happened, outermost frame first, and what it said. */
@@ -83,6 +87,10 @@ export interface Sighting {
   command: string;
   /** Nothing but a test runner ran, so the lines from `floor` on are its own or its tests'. */
   isAlone: boolean;
+  /** The lines come from one start of one runner, so of several summaries all but one were printed by its tests. */
+  isOnlyRun?: boolean;
+  /** The runner's own exit code, where the command's is known to be that. */
+  exitCode?: number;
 }
 
 export interface Runner {
@@ -114,6 +122,10 @@ export function chainOf([first, ...causes]: readonly Trace[]): Pick<Failure, "fr
 
 export function addCount(counts: Counts, word: string, count = 1): void {
   counts[word] = (counts[word] ?? 0) + count;
+}
+
+export function addCounts(counts: Counts, more: Counts): void {
+  for (const [word, count] of Object.entries(more)) addCount(counts, word, count);
 }
 
 /** Reads `3 failed, 10 passed | 1 skipped`. `words` maps the runner's words to ours; other words are ignored. */
