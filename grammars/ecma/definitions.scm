@@ -30,7 +30,7 @@
   (expression_statement
     (call_expression
       function: (member_expression)
-      arguments: (arguments . (string) @name [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)] .)) @test))
+      arguments: (arguments . (string) @name (_ body: (_) @body) .)) @test))
 
 (class_declaration) @class
 [(function_declaration) (generator_function_declaration) (method_definition)] @function
@@ -43,20 +43,33 @@
 ((export_statement (export_clause)) @value (#set! name "export") (#set! role "names"))
 ((export_statement source: (_)) @value (#set! name "export"))
 
-(variable_declarator name: (identifier) value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
-(variable_declarator name: (identifier) value: (parenthesized_expression [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)])) @function
-; Wrapped once, as in `memo((props) => ...)`.
-(variable_declarator name: (identifier) value: (call_expression arguments: (arguments . [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]))) @function
-(variable_declarator name: (identifier) value: (assignment_expression right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @function
+; An expression with a `body` is a class or a function. The wildcard compiles in a tenth of the time of a list of them.
 (variable_declarator name: (identifier) value: (class body: (_) @body)) @class
+(pair key: (_) @name value: (class body: (_) @body)) @class
+(assignment_expression left: [(member_expression) (identifier)] @name right: (class body: (_) @body)) @class
+
+(variable_declarator name: (identifier) value: (_ body: (_) @body)) @function
+(variable_declarator name: (identifier) value: (parenthesized_expression (_ body: (_) @body))) @function
+; Wrapped once, as in `memo((props) => ...)`.
+(variable_declarator name: (identifier) value: (call_expression arguments: (arguments . (_ body: (_) @body)))) @function
+(variable_declarator name: (identifier) value: (assignment_expression right: (_ body: (_) @body))) @function
 ((variable_declarator name: (identifier) value: (_) @_value) @value (#not-match? @_value "^require\\("))
 (variable_declarator name: (identifier) !value) @value
-(export_statement (lexical_declaration (variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @name)) @value))
+; Each name in a destructuring pattern, two levels deep.
+((variable_declarator
+  name: (_ [
+    (identifier) @name
+    (shorthand_property_identifier_pattern) @name
+    (rest_pattern (identifier) @name)
+    (_ left: [(identifier) (shorthand_property_identifier_pattern)] @name)
+    (pair_pattern value: [(identifier) @name (_ left: (identifier) @name) (object_pattern (shorthand_property_identifier_pattern) @name) (array_pattern (identifier) @name)])
+    (object_pattern (shorthand_property_identifier_pattern) @name)
+    (array_pattern (identifier) @name)])
+  value: (_) @_value) @value
+  (#not-match? @_value "^(require|await import)\\("))
 
-(pair key: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
-(pair key: (_) @name value: (class body: (_) @body)) @class
-(assignment_expression left: [(member_expression) (identifier)] @name right: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
-(assignment_expression left: [(member_expression) (identifier)] @name right: (class body: (_) @body)) @class
+(pair key: (_) @name value: (_ body: (_) @body)) @function
+(assignment_expression left: [(member_expression) (identifier)] @name right: (_ body: (_) @body)) @function
 ; An exported object is one entry when it only lists names. Otherwise each of its keys is one.
 ((assignment_expression left: (_) @name right: (object) @_names) @value
   (#eq? @name "module.exports") (#not-match? @_names "[(\"'`]") (#set! role "names"))
@@ -66,3 +79,10 @@
   (#match? @_object "[(\"'`]"))
 ((assignment_expression left: (member_expression) @name right: (_) @initial) @value
   (#match? @name "^(module\\.)?exports\\b|\\.prototype\\b"))
+
+; The members of an object that is passed to a call: a router, a store, a config.
+((arguments (object (pair key: (_) @name value: (call_expression arguments: (arguments (_ body: (_) @body) .))) @function)) (#set! role "argument"))
+((arguments (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value)) (#set! role "argument"))
+; The same where a callback returns the object: `create((set) => ({ ... }))`.
+(arguments (arrow_function body: (parenthesized_expression (object))) @factory)
+((arrow_function body: (parenthesized_expression (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value))) (#set! role "argument"))

@@ -1,2 +1,3 @@
-(field_definition property: (_) @name value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(field_definition property: (_) @name value: (class body: (_) @body)) @class
+(field_definition property: (_) @name value: (_ body: (_) @body)) @function
 (field_definition property: (_) @name) @value

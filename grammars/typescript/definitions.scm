@@ -9,7 +9,8 @@
 
 [(function_signature) (abstract_method_signature)] @function
 (class_body (method_signature) @function)
-(public_field_definition value: [(arrow_function body: (_) @body) (function_expression body: (_) @body) (generator_function body: (_) @body)]) @function
+(public_field_definition value: (class body: (_) @body)) @class
+(public_field_definition value: (_ body: (_) @body)) @function
 (public_field_definition) @value
 (enum_body name: (_) @name @value)
 (enum_assignment) @value

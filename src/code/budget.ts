@@ -1,7 +1,7 @@
 /** The room left in a reply: tokens if the caller set a budget, and always characters and lines. */
 import { countLines } from "../text/lines.ts";
 import { BODY_LIMIT } from "../text/reduction.ts";
-import { isOverdrawn, minus, type Size } from "../text/size.ts";
+import { countFitting, isOverdrawn, minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
 /** The estimate can be a tenth under the real count. */
@@ -12,27 +12,18 @@ export function roomFor(maxTokens = Number.POSITIVE_INFINITY): Size {
 }
 
 /** The size of `text` as whole lines. */
-export function sizeOf(text: string): Size {
+export function sizeOfText(text: string): Size {
   if (text === "") return { tokens: 0, characters: 0, lines: 0 };
   return { tokens: estimateTokens(`${text}\n`), characters: text.length + 1, lines: countLines(text) };
 }
 
-export function shareOf(room: Size, share: number): Size {
-  return { tokens: room.tokens * share, characters: room.characters * share, lines: room.lines * share };
-}
-
 export function fits(text: string, room: Size): boolean {
-  return text.length <= room.characters && !isOverdrawn(minus(room, sizeOf(text)));
+  return text.length <= room.characters && !isOverdrawn(minus(room, sizeOfText(text)));
 }
 
 /** As many of the first `lines` as fit. */
 export function takeFitting(lines: readonly string[], room: Size): string[] {
-  let left = room;
-  const end = lines.findIndex((line) => {
-    left = minus(left, sizeOf(line));
-    return isOverdrawn(left);
-  });
-  return lines.slice(0, end === -1 ? undefined : end);
+  return lines.slice(0, countFitting(lines, room, sizeOfText));
 }
 
 /** Each block starts a line. A block of exact source keeps its own ending, whether or not that is a newline. */

@@ -3,7 +3,7 @@ import { countLines, type LineRange } from "../text/lines.ts";
 import { minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { plural } from "../text/words.ts";
-import { fits, roomFor, sizeOf, takeFitting } from "./budget.ts";
+import { fits, roomFor, sizeOfText, takeFitting } from "./budget.ts";
 import { walkDefinitions } from "./definitions.ts";
 import type { Definition, FileOutline } from "./model.ts";
 import { languageOf } from "./outline.ts";
@@ -58,7 +58,7 @@ function firstPage(text: string, name: string, room: Size, endLine = Number.POSI
   const noteFrom = (line: string) =>
     `[left out to fit. Next: code_skeleton with path "${name}:${line}-${Number.isFinite(endLine) ? endLine : ""}"]`;
   const [header = "", ...entries] = text.split("\n");
-  const shown = takeFitting(entries, minus(room, sizeOf(`${header}\n${noteFrom("100000")}`)));
+  const shown = takeFitting(entries, minus(room, sizeOfText(`${header}\n${noteFrom("100000")}`)));
   const next = entries
     .slice(shown.length)
     .map((entry) => /^ *(\d+)/.exec(entry)?.[1])

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { type FileScope, listFiles } from "../system/list-files.ts";
 import { parseRange } from "../text/lines.ts";
-import { minus, type Size } from "../text/size.ts";
+import { minus, type Size, scaleSize } from "../text/size.ts";
 import { UserError } from "../text/user-error.ts";
-import { fits, joinBlocks, roomFor, shareOf, sizeOf } from "./budget.ts";
+import { fits, joinBlocks, roomFor, sizeOfText } from "./budget.ts";
 import { skeletonOf } from "./file-skeleton.ts";
 import { isFile } from "./locate-file.ts";
 import { mapFiles } from "./map/map.ts";
@@ -45,9 +45,9 @@ async function shareRoom(outlined: readonly Outlined[], room: Size): Promise<voi
   if (fits(outlined.map(({ text }) => text).join("\n"), room)) return;
   let left = room;
   for (const [index, each] of outlined.toSorted((a, b) => a.text.length - b.text.length).entries()) {
-    const share = shareOf(left, 1 / (outlined.length - index));
+    const share = scaleSize(left, 1 / (outlined.length - index));
     if (!fits(each.text, share)) each.text = await each.render(share);
-    left = minus(left, sizeOf(each.text));
+    left = minus(left, sizeOfText(each.text));
   }
 }
 
@@ -88,11 +88,11 @@ export async function outlineTargets(
     throw new UserError(problems.join("\n") || "path names nothing. Pass a file, a folder or a glob.");
 
   const notes = problems.map((problem) => `[${problem}]`);
-  const room = minus(roomFor(maxTokens), sizeOf(notes.join("\n")));
-  await shareRoom(outlined, shareOf(room, mapped.size > 0 ? 0.6 : 1));
+  const room = minus(roomFor(maxTokens), sizeOfText(notes.join("\n")));
+  await shareRoom(outlined, scaleSize(room, mapped.size > 0 ? 0.6 : 1));
   const blocks = outlined.map(({ text }) => text);
   if (mapped.size > 0) {
-    const left = minus(room, sizeOf(blocks.join("\n")));
+    const left = minus(room, sizeOfText(blocks.join("\n")));
     const tokens = Math.min(left.tokens, roomFor(maxTokens ?? DEFAULT_MAP_TOKENS).tokens);
     blocks.push(await mapFiles([...mapped], { ...left, tokens }, depth, reader));
   }

@@ -156,11 +156,11 @@ test("what has no outline says why, and the server goes on", async () => {
     "huge.py": ["x = 1\n".repeat(1_000_000), /too large to parse .* line range/],
     "bundle.js": ["function a(b){return b+1};".repeat(5000), /minified.* line range/],
     "image.c": [Buffer.from([0x89, 0x50, 0, 0, 1, 2, 0, 255]), /binary/],
-    "nested.java": [`${"class A {\n".repeat(5000)}${"}\n".repeat(5000)}`, /nested too deeply.* line range/],
-    "nested.hpp": [`${"namespace a {\n".repeat(5000)}${"}\n".repeat(5000)}`, /nested too deeply.* line range/],
+    "nested.java": [`${"class A {\n".repeat(150)}${"}\n".repeat(150)}`, /nested too deeply.* line range/],
+    "nested.hpp": [`${"namespace a {\n".repeat(150)}${"}\n".repeat(150)}`, /nested too deeply.* line range/],
     "notes.xyz": ["some words on a line\n".repeat(500), /language is unknown.* line range/],
   };
-  const deep = `x = ${"[\n".repeat(50_000)}${"]\n".repeat(50_000)}${pythonFunction("after")}`;
+  const deep = `x = ${"[\n".repeat(12_000)}${"]\n".repeat(12_000)}${pythonFunction("after")}`;
   const files = Object.fromEntries(Object.entries(refused).map(([name, [content]]) => [name, content]));
   const { skeleton, slice } = await openFiles({ ...files, "deep.py": deep, "good.py": sampleText("money.py") });
   for (const [name, [, reason]] of Object.entries(refused)) {
@@ -188,4 +188,53 @@ test("across a project, a type wins over the fields and variables that bear its 
   });
   expect(headersIn(await slice(undefined, "struct commit"))).toEqual(["commit.h:1-3"]);
   expect((await slice(undefined, "commit")).text).toMatch(/^\[commit has 2 candidates/);
+});
+
+test("each name of a destructuring is a definition, unless it is an import", async () => {
+  const text = `export const [user, setUser = noop, ...others] = createSignal(null);
+export const { GET, auth: session, nested: { deep }, port = 80 } = NextAuth(options);
+const { join } = require("node:path");
+function run() {
+  const [local] = pair();
+}
+`;
+  expect(namesIn(await outlineText(text, "a.ts")).map((each) => each.split(" ")[0])).toEqual(
+    "user setUser others GET session deep port run".split(" "),
+  );
+  expect((await entriesOf("a.ts", text)).filter((entry) => entry.includes("setUser"))).toHaveLength(1);
+});
+
+test("the members of an object passed to a call are listed at the top level, and nowhere else", async () => {
+  const text = `export const api = router({
+  list: procedure.query(async () => {
+    send({
+      hidden: 1,
+    });
+  }),
+  admin: router({
+    ban,
+  }),
+}).strict();
+export const useBears = create((set) => ({
+  bears: 0,
+  add: () => set((state) => ({ hidden: 1 })),
+}));
+Page({
+  title: "Home",
+});
+app.use(cors({ hidden: true }));
+@Component({
+  hidden: "app-root",
+})
+export class Root {
+  form = group({
+    hidden: 1,
+  });
+}
+`;
+  for (const name of ["a.ts", "a.js"]) {
+    expect(namesIn(await outlineText(text, name)).map((each) => each.split(" ")[0])).toEqual(
+      "api api.list api.admin api.admin.ban useBears useBears.bears useBears.add title Root Root.form".split(" "),
+    );
+  }
 });

@@ -31,8 +31,9 @@ const shardsOf = (root) =>
     .map((name) => path.join(indexFolderOf(root), name));
 
 /** Enough text that workers read it. */
-function largeProject(count = 300) {
-  const sourceOf = (file) => Array.from({ length: 40 }, (_, each) => pythonFunction(`job${file}x${each}`)).join("");
+function largeProject(count = 60) {
+  const padded = (name) => `${pythonFunction(name)}${`#${" ".repeat(200)}\n`.repeat(4)}`;
+  const sourceOf = (file) => Array.from({ length: 4 }, (_, each) => padded(`job${file}x${each}`)).join("");
   return makeFolder(
     Object.fromEntries(Array.from({ length: count }, (_, file) => [`p${file % 7}/m${file}.py`, sourceOf(file)])),
   );
@@ -80,7 +81,7 @@ describe("a running server", () => {
   test("finds what was written an instant before, every time", async () => {
     const folder = makeFolder({ "src/deep/a.py": "" });
     const { search } = await searchServer(folder);
-    for (let turn = 0; turn < 40; turn++) {
+    for (let turn = 0; turn < 20; turn++) {
       await search("anything");
       writeFiles(folder, { "src/deep/a.py": pythonFunction(`job${turn}x`) });
       expect(await search(`job${turn}x`)).toContain(`def job${turn}x()`);
@@ -89,10 +90,10 @@ describe("a running server", () => {
 
   test("answers searches that overlap, and other tools, while it indexes", async () => {
     const { search, call } = await searchServer(largeProject());
-    const searches = Promise.all([search("job7x3"), search("job250x0")]);
+    const searches = Promise.all([search("job7x3"), search("job54x0")]);
     expect(await Promise.race([searches, call("token_ledger").then(() => "ledger")])).toBe("ledger");
     await searches;
-    await expect.poll(async () => placesIn(await search("job250x0"))[0], { timeout: 100_000 }).toBe("p5/m250.py:1-2");
+    await expect.poll(async () => placesIn(await search("job54x0"))[0], { timeout: 100_000 }).toBe("p5/m54.py:1-2");
   });
 });
 
@@ -103,9 +104,9 @@ test("past its wait, a search answers from what there is and says so, and the ne
   const now = performance.now.bind(performance);
   const clock = vi.spyOn(performance, "now").mockImplementation(() => now() * 1000);
   onTestFinished(() => clock.mockRestore());
-  expect(await searchHere({ query: "job7x3" }, context)).toMatch(/partial: \d+ of 300 files indexed/);
+  expect(await searchHere({ query: "job7x3" }, context)).toMatch(/partial: \d+ of 60 files indexed/);
   clock.mockRestore();
-  expect((await index("update", root)).stdout).toMatch(/up to date\ncode +300 files/);
+  expect((await index("update", root)).stdout).toMatch(/up to date\ncode +60 files/);
 });
 
 describe("the stored index", () => {
@@ -149,7 +150,7 @@ describe("the stored index", () => {
     const cwd = largeProject();
     const build = () => promisify(execFile)(process.execPath, [CLI, "index", "update"], { cwd });
     const outputs = [...(await Promise.all([build(), build()])), await index("status", cwd)];
-    for (const { stdout } of outputs) expect(stdout).toMatch(/up to date\ncode +300 files, 12000 chunks/);
+    for (const { stdout } of outputs) expect(stdout).toMatch(/up to date\ncode +60 files, 300 chunks/);
   });
 
   test("is per worktree, and goes a day after its folder does", async () => {

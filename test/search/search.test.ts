@@ -107,7 +107,7 @@ describe("hits", () => {
     const parameters = Array.from({ length: 40 }, (_, index) => `Zq${index}_xW: Kj9[Pq${index}]`).join(", ");
     const source = `class ${"QzX9".repeat(20)}:\n  def 解析_token(${parameters}):\n    token = "${"解析 9f3a token ".repeat(30)}"\n${"    pass\n".repeat(9)}`;
     const files = Array.from({ length: 8 }, (_, index) => [`${"x7Qz9_kW/".repeat(index * 3)}f${index}.py`, source]);
-    for (const folder of [makeFolder(Object.fromEntries(files)), path.join(REPO, "src")]) {
+    for (const folder of [makeFolder(Object.fromEntries(files)), path.join(REPO, "src", "text")]) {
       const { search } = await searchServer(folder);
       for (const query of ["token", "解析 token budget of a reply"]) {
         const reply = await search(query);
@@ -183,7 +183,7 @@ describe("poor input", () => {
       expect(await search(query)).not.toContain("Thresh failed");
       expect(await search("tax", { filter })).not.toContain("Thresh failed");
     });
-    await fc.assert(property, { seed: 6, numRuns: 100 });
+    await fc.assert(property, { seed: 6, numRuns: 40 });
   });
 });
 

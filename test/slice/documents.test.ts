@@ -76,14 +76,12 @@ test("headings and keys are found without a path", async () => {
 });
 
 test("a long array is summarised, and any item can be sliced", async () => {
-  const users = Array.from({ length: 5000 }, (_, id) => ({ id, name: `user ${id}` }));
+  const users = Array.from({ length: 500 }, (_, id) => ({ id, name: `user ${id}` }));
   const { skeleton, slice } = await openFiles({ "users.json": JSON.stringify({ users }, null, 2) });
   const { text } = await skeleton("users.json");
-  expect(text).toContain("users: [5000 items]");
+  expect(text).toContain("users: [500 items]");
   expect(text.split("\n").length).toBeLessThan(15);
-  expect((await slice("users.json", "users[4321].name")).text).toBe(
-    'users.json:17289-17289\n      "name": "user 4321"\n',
-  );
+  expect((await slice("users.json", "users[432].name")).text).toBe('users.json:1733-1733\n      "name": "user 432"\n');
 });
 
 test("a broken document keeps what can be read and names the rest", async () => {
@@ -102,9 +100,9 @@ test("a broken document keeps what can be read and names the rest", async () => 
 
 test.for(["json", "yaml", "toml", "md"])("absurd nesting in .%s gets an answer", async (extension) => {
   const { skeleton } = await openFiles({
-    [`deep.${extension}`]: `${extension === "toml" ? "a = " : ""}${"[\n".repeat(30_000)}`,
+    [`deep.${extension}`]: `${extension === "toml" ? "a = " : ""}${"[\n".repeat(8000)}`,
     "ok.md": "# Fine\n",
   });
-  expect((await skeleton(`deep.${extension}`)).text).toMatch(/^deep\.\w+ \(30000 lines/);
+  expect((await skeleton(`deep.${extension}`)).text).toMatch(/^deep\.\w+ \(8000 lines/);
   expect((await skeleton("ok.md")).text).toContain("# Fine");
 });

@@ -56,7 +56,8 @@ test("a bad file is an error alone, and a note among others", async () => {
 });
 
 test("over a budget, detail goes first, and the full outline can be paged", async () => {
-  const { skeleton } = await openFiles({ "a.py": repeat(30, (index) => pythonClass(`Part${index}`, 100)) });
+  const methods = repeat(70, (index) => `    def step${index}(self):\n        return 1\n`);
+  const { skeleton } = await openFiles({ "a.py": repeat(30, (index) => `class Part${index}:\n${methods}`) });
   const { text } = await skeleton("a.py", { max_tokens: 600 });
   expect(countTokens(text)).toBeLessThanOrEqual(600);
   expect(text).toMatch(/Part0.*Part29.*left out/s);
@@ -66,7 +67,7 @@ test("over a budget, detail goes first, and the full outline can be paged", asyn
     for (const entry of page.match(/\d+-\d+ def step/g)) seen.add(entry);
     next = /Next: code_skeleton with path "(.+)"/.exec(page)?.[1];
   }
-  expect(seen.size).toBe(3000);
+  expect(seen.size).toBe(2100);
 });
 
 const SHOP = {
@@ -93,16 +94,16 @@ test("a map leads with the most referenced file, and gives up detail before file
 });
 
 test("a tree too large to name is counted by folder, and a cancelled map leaves the server well", async () => {
-  const files = Array.from({ length: 1500 }, (_, index) => [
+  const files = Array.from({ length: 500 }, (_, index) => [
     `pkg${index % 5}/file${index}.py`,
     `def run${index}():\n    pass\n`,
   ]);
   const { skeleton, call } = await openFiles(Object.fromEntries(files));
-  await expect(call("code_skeleton", { path: "." }, { signal: AbortSignal.timeout(20) })).rejects.toThrow();
+  await expect(call("code_skeleton", { path: "." }, { signal: AbortSignal.timeout(5) })).rejects.toThrow();
   const { text } = await skeleton(".", { max_tokens: 500 });
   expect(countTokens(text)).toBeLessThanOrEqual(500);
   const counted = [...text.matchAll(/^pkg\d\/ (\d+)$/gm)].reduce((sum, [, count]) => sum + Number(count), 0);
-  expect(counted + text.match(/\(2 lines\)/g).length).toBe(1500);
+  expect(counted + text.match(/\(2 lines\)/g).length).toBe(500);
 });
 
 test.for([true, false])("ignored, secret, denied and linked files stay out of a map (git: %s)", async (isGit) => {

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { minus, type Size } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
-import { fits, sizeOf, takeFitting } from "../budget.ts";
+import { fits, sizeOfText, takeFitting } from "../budget.ts";
 import { groupBy } from "./groups.ts";
 
 const headingFor = (names: readonly string[]) => `[not outlined: ${plural(names.length, "file")}]`;
@@ -34,7 +34,7 @@ function listByCount(names: readonly string[], room: Size): string {
       continue;
     }
     const largest = groups.sort(([, a], [, b]) => b.length - a.length).map(toRow);
-    const rows = takeFitting(largest, minus(room, sizeOf(`${heading}\nand 10000 more folders`)));
+    const rows = takeFitting(largest, minus(room, sizeOfText(`${heading}\nand 10000 more folders`)));
     if (best.length < MIN_USEFUL_FOLDERS && rows.length > best.length)
       best = [...rows, `and ${plural(largest.length - rows.length, "more folder")}`];
     break;

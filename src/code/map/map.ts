@@ -4,8 +4,8 @@
  */
 import path from "node:path";
 import { countLines } from "../../text/lines.ts";
-import { isOverdrawn, minus, type Size } from "../../text/size.ts";
-import { fits, shareOf, sizeOf } from "../budget.ts";
+import { isOverdrawn, minus, type Size, scaleSize } from "../../text/size.ts";
+import { fits, sizeOfText } from "../budget.ts";
 import { qualifiedName } from "../definitions.ts";
 import { headerOf, renderAt } from "../file-skeleton.ts";
 import type { Definition, FileOutline } from "../model.ts";
@@ -70,11 +70,11 @@ interface Reserve {
 /** Whole paths are the easiest to use, but names grouped by folder leave more room. Failing both, folders are counted. */
 function reserveNames(names: readonly string[], room: Size): Reserve {
   const [byPath, byFolder] = [listByPath(names), listByFolder(names)];
-  if (fits(byPath, shareOf(room, 0.6))) return { size: sizeOf(byPath), refundFor: sizeOf };
+  if (fits(byPath, scaleSize(room, 0.6))) return { size: sizeOfText(byPath), refundFor: sizeOfText };
   // Less than the name's size alone, which overstates what it adds to a row.
-  const refundFor = (name: string) => ({ ...shareOf(sizeOf(path.posix.basename(name)), 0.6), lines: 0 });
-  if (fits(byFolder, shareOf(room, 0.9))) return { size: sizeOf(byFolder), refundFor };
-  return { size: sizeOf(describeLeftOut(names, shareOf(room, 0.25))), refundFor: () => sizeOf("") };
+  const refundFor = (name: string) => ({ ...scaleSize(sizeOfText(path.posix.basename(name)), 0.6), lines: 0 });
+  if (fits(byFolder, scaleSize(room, 0.9))) return { size: sizeOfText(byFolder), refundFor };
+  return { size: sizeOfText(describeLeftOut(names, scaleSize(room, 0.25))), refundFor: () => sizeOfText("") };
 }
 
 type Level = (source: Source, outline: FileOutline) => string;
@@ -90,8 +90,8 @@ function buyDetail(ranked: readonly Parsed[], levels: readonly Level[], room: Si
       const previous = shown.get(source.file);
       // A file with nothing public would lose its line of names to a bare header.
       if (previous !== undefined && countLines(text) === 1) continue;
-      const freed = previous === undefined ? reserve.refundFor(source.name) : sizeOf(previous);
-      const after = minus(left, minus(sizeOf(text), freed));
+      const freed = previous === undefined ? reserve.refundFor(source.name) : sizeOfText(previous);
+      const after = minus(left, minus(sizeOfText(text), freed));
       isComplete &&= !isOverdrawn(after);
       if (isOverdrawn(after)) continue;
       shown.set(source.file, text);
@@ -125,8 +125,8 @@ export async function mapFiles(
     (source, outline) => renderAt(source, outline, { depth: depth ?? (isDocument(source.file) ? 2 : undefined) }),
   ];
   const reserve = reserveNames([...names.values()], room);
-  const { shown, isComplete } = buyDetail(ranked, levels, minus(room, sizeOf(THINNED_NOTE)), reserve);
+  const { shown, isComplete } = buyDetail(ranked, levels, minus(room, sizeOfText(THINNED_NOTE)), reserve);
   const body = [...shown.values(), ...(isComplete || shown.size === 0 ? [] : [THINNED_NOTE])].join("\n");
   const rest = files.filter((file) => !shown.has(file)).map(nameOf);
-  return [body, describeLeftOut(rest, minus(room, sizeOf(body)))].filter(Boolean).join("\n");
+  return [body, describeLeftOut(rest, minus(room, sizeOfText(body)))].filter(Boolean).join("\n");
 }

@@ -1,8 +1,9 @@
 /** How matched definitions are shown: as source, as an outline when huge, or as candidates when a name is ambiguous. */
 import { splitLines } from "../../text/lines.ts";
 import { BODY_LIMIT } from "../../text/reduction.ts";
+import { scaleSize } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
-import { roomFor, shareOf } from "../budget.ts";
+import { roomFor } from "../budget.ts";
 import { documentedRange, type Nested, qualifiedName } from "../definitions.ts";
 import { skeletonOf } from "../file-skeleton.ts";
 import type { Definition } from "../model.ts";
@@ -27,7 +28,7 @@ function isHuge({ kind, startLine, endLine, children }: Definition, lines: reado
 
 async function showOutline(page: SlicePage, source: Source, nested: Nested): Promise<void> {
   const range = documentedRange(nested.definition);
-  const outline = await skeletonOf(source, { room: shareOf(roomFor(), 0.8), range });
+  const outline = await skeletonOf(source, { room: scaleSize(roomFor(), 0.8), range });
   page.addLines(splitLines(outline), source);
   page.addNote(
     `${qualifiedName(nested)} has ${formatCount(range.endLine - range.startLine + 1)} lines, so this is its outline. ` +

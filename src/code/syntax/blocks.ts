@@ -25,36 +25,57 @@ const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 
 
 const widthOf = (margin: string) => margin.replaceAll("\t", "        ").length;
 
+interface Line {
+  indent: number;
+  /** Without its margin. */
+  text: string;
+}
+
+/** True when a line belongs to the block before it, which is as deep: it closes that block, or ends its heading. */
+function continuesBlock(line: Line, followsBlankLine: boolean, block: Block, siblings: readonly Block[]): boolean {
+  if (/^(?:\{|where\b)/.test(line.text) || (block.awaitsDefinition && block.children.length === 0)) return true;
+  if (block.balance <= 0 || block.isClosed || !CONTINUES.test(line.text)) return false;
+  // After a blank line, a closer more likely belongs to a namespace whose members are not indented.
+  const isFlatNamespace = (each: Block) => each !== block && each.balance > 0 && each.children.length === 0;
+  return !(followsBlankLine && siblings.slice(0, 50).some(isFlatNamespace));
+}
+
+/** The line with its strings emptied. Rust's lifetimes go first, since their quote opens no string. */
+function withoutStrings(line: string): string {
+  return (HAS_LIFETIME.test(line) ? line.replace(/'\w+\b(?!')/g, "") : line).replace(STRING, '""').trimEnd();
+}
+
+function balanceOf(code: string, needsEnd: RegExp | undefined): number {
+  const words = needsEnd ? Number(needsEnd.test(code)) - Number(ENDS.test(code)) : 0;
+  return count(code, /[([{]/g) - count(code, /[)\]}]/g) + words;
+}
+
+/** Makes the last of the `open` blocks the one that `line` belongs to. The first of them stands for the file. */
+function enterBlock(open: Block[], line: Line, start: number, text: string): Block {
+  const innermostOpen = () => open.at(-1) as Block;
+  while (innermostOpen().indent > line.indent || open.length > MAX_DEPTH) open.pop();
+  const last = innermostOpen();
+  if (last.indent === line.indent) {
+    const followsBlankLine = /\n\s*\n/.test(text.slice(last.end, start));
+    if (continuesBlock(line, followsBlankLine, last, open.at(-2)?.children ?? [])) return last;
+    open.pop();
+  }
+  const block: Block = { start, end: start, indent: line.indent, balance: 0, children: [], awaitsDefinition: true };
+  innermostOpen().children.push(block);
+  open.push(block);
+  return block;
+}
+
 function readBlocks(text: string, needsEnd: RegExp | undefined): Block[] {
   const root: Block = { start: 0, end: 0, indent: -1, balance: 0, children: [], awaitsDefinition: false };
   const open = [root];
   for (const { 0: line, 1: margin = "", 2: rest = "", index } of text.matchAll(/^([ \t]*)(\S.*)/gm)) {
-    const indent = widthOf(margin);
-    while ((open.at(-1) ?? root).indent > indent || open.length > MAX_DEPTH) open.pop();
-    const last = open.at(-1) ?? root;
-    // After a blank line, a closer more likely belongs to a namespace whose members are not indented.
-    const isApart = /\n\s*\n/.test(text.slice(last.end, index));
-    const closesNamespace = () =>
-      open
-        .at(-2)
-        ?.children.slice(0, 50)
-        .some((each) => each !== last && each.balance > 0 && each.children.length === 0);
-    const isClosing = last.balance > 0 && !last.isClosed && CONTINUES.test(rest) && !(isApart && closesNamespace());
-    if (
-      last.indent < indent ||
-      !(isClosing || (last.awaitsDefinition && last.children.length === 0) || /^(?:\{|where\b)/.test(rest))
-    ) {
-      if (last.indent === indent) open.pop();
-      const block: Block = { start: index, end: index, indent, balance: 0, children: [], awaitsDefinition: true };
-      open.at(-1)?.children.push(block);
-      open.push(block);
-    }
-    const code = (HAS_LIFETIME.test(rest) ? rest.replace(/'\w+\b(?!')/g, "") : rest).replace(STRING, '""').trimEnd();
-    const words = needsEnd ? Number(needsEnd.test(code)) - Number(ENDS.test(code)) : 0;
-    const change = count(code, /[([{]/g) - count(code, /[)\]}]/g) + words;
-    for (const block of open) Object.assign(block, { end: index + line.length, balance: block.balance + change });
-    const isClosed = /^(?:\}|end\b)[\w\s;,)*]*$/.test(code) && !/\belse$/.test(code);
-    Object.assign(open.at(-1) ?? root, { isClosed, awaitsDefinition: LEADS_IN.test(code) });
+    const block = enterBlock(open, { indent: widthOf(margin), text: rest }, index, text);
+    const code = withoutStrings(rest);
+    const change = balanceOf(code, needsEnd);
+    for (const each of open) Object.assign(each, { end: index + line.length, balance: each.balance + change });
+    block.isClosed = /^(?:\}|end\b)[\w\s;,)*]*$/.test(code) && !/\belse$/.test(code);
+    block.awaitsDefinition = LEADS_IN.test(code);
   }
   return root.children;
 }

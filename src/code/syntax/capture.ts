@@ -18,8 +18,11 @@ export interface Found extends Extent {
   body?: Extent;
   /** A value that is shown when short. */
   initial?: Extent;
-  /** `names` is a list of exports or fields, which is not cut. A `label`, such as `private:`, governs the siblings after it. */
-  role?: "names" | "label";
+  /**
+   * `names` is a list of exports or fields, which is not cut. A `label`, such as `private:`, governs the siblings after
+   * it. An `argument` is a member of an object passed to a call, and is listed only outside functions and classes.
+   */
+  role?: "names" | "label" | "argument";
 }
 
 export interface Captured {
@@ -28,6 +31,8 @@ export interface Captured {
   scopes: Extent[];
   /** Scopes that hold a file's real definitions: a module's closure, a `describe` block. */
   opens: Extent[];
+  /** Callbacks that only return an object, whose members are listed as if the object itself had been passed. */
+  factories: Extent[];
   comments: Extent[];
   decorators: Extent[];
   docstrings: Extent[];
@@ -39,6 +44,7 @@ const KINDS = ["module", "class", "type", "function", "value", "test"] as const;
 const LISTS = {
   scope: "scopes",
   open: "opens",
+  factory: "factories",
   comment: "comments",
   decorator: "decorators",
   doc: "docstrings",
@@ -46,7 +52,17 @@ const LISTS = {
 } as const;
 
 export function emptyCapture(): Captured {
-  return { found: [], scopes: [], opens: [], comments: [], decorators: [], docstrings: [], imports: [], errors: [] };
+  return {
+    found: [],
+    scopes: [],
+    opens: [],
+    factories: [],
+    comments: [],
+    decorators: [],
+    docstrings: [],
+    imports: [],
+    errors: [],
+  };
 }
 
 export function joinCaptures(parts: readonly Captured[]): Captured {
@@ -78,7 +94,7 @@ function withWrappers(node: Node, wrappers: readonly string[], groups: Set<strin
 }
 
 /** The innermost ERROR and MISSING nodes would hide how much was skipped, so this gives the outermost. */
-function findErrors(root: Node): Node[] {
+export function findErrors(root: Node): Node[] {
   const errors: Node[] = [];
   const pending = root.hasError ? [root] : [];
   for (let node = pending.pop(); node; node = pending.pop()) {
@@ -88,50 +104,76 @@ function findErrors(root: Node): Node[] {
   return errors;
 }
 
-/** `offset` is where the parsed text starts in `source`. */
-export function capture(
-  root: Node,
-  matches: QueryMatch[],
-  manifest: Manifest,
-  source: string,
-  offset: number,
-): Captured {
-  const extentOf = (node: Node): Extent => ({ start: offset + node.startIndex, end: offset + node.endIndex });
-  const textOf = (node: Node) => source.slice(offset + node.startIndex, offset + node.endIndex);
-  const captured = { ...emptyCapture(), errors: findErrors(root).map(extentOf) };
-  const seen = new Set<string>();
+/** One parse: its text starts at `offset` in `source`. */
+interface Parse {
+  manifest: Manifest;
+  source: string;
+  offset: number;
+}
+
+function extentOf(node: Node, { offset }: Parse): Extent {
+  return { start: offset + node.startIndex, end: offset + node.endIndex };
+}
+
+function textOf(node: Node, { source, offset }: Parse): string {
+  return source.slice(offset + node.startIndex, offset + node.endIndex);
+}
+
+const nodeIn = ({ captures }: QueryMatch, name: string) => captures.find((each) => each.name === name)?.node;
+
+/** The definition that a match names, if it names one. `nameStart` tells apart the names of one declaration. */
+function identify(match: QueryMatch, parse: Parse) {
+  const kind = KINDS.find((each) => nodeIn(match, each));
+  const node = kind && nodeIn(match, kind);
+  if (!kind || !node) return undefined;
+  const nameNode = nodeIn(match, "name") ?? node.childForFieldName("name");
+  const { name: fixedName, "name-pattern": pattern } = match.setProperties ?? {};
+  const name = pattern ? textOf(node, parse).match(pattern)?.[0] : (fixedName ?? (nameNode && textOf(nameNode, parse)));
+  return name ? { kind, node, name, nameStart: (nameNode ?? node).startIndex } : undefined;
+}
+
+/** `chain` is the definition's node and its wrappers, and `end` is where the outermost ends. */
+function bodyOf(match: QueryMatch, chain: readonly Node[], end: number, parse: Parse): Extent | undefined {
+  const head = nodeIn(match, "head");
+  if (head) return { start: extentOf(head, parse).end, end };
+  const holders = nodeIn(match, "initial") ? [] : chain;
+  const body = nodeIn(match, "body") ?? holders.map((each) => each.childForFieldName("body")).find(Boolean);
+  return body ? extentOf(body, parse) : undefined;
+}
+
+function readParts(match: QueryMatch, node: Node, chain: readonly Node[], parse: Parse): Omit<Found, "kind" | "name"> {
+  const properties = match.setProperties ?? {};
+  const { start, end } = extentOf(chain.at(-1) ?? node, parse);
+  const owner = nodeIn(match, "owner");
+  const initial = nodeIn(match, "initial") ?? node.childForFieldName("value");
+  const body = bodyOf(match, chain, end, parse);
+  return {
+    start: properties.start === "line" ? parse.source.lastIndexOf("\n", start) + 1 : start,
+    end: Math.max(end, body?.end ?? 0),
+    owner: owner && textOf(owner, parse),
+    body,
+    initial: initial ? extentOf(initial, parse) : undefined,
+    role: properties.role as Found["role"],
+    lead: chain.length === 1 ? (properties.lead ?? undefined) : undefined,
+  };
+}
+
+export function capture(root: Node, matches: QueryMatch[], parse: Parse): Captured {
+  const captured = { ...emptyCapture(), errors: findErrors(root).map((node) => extentOf(node, parse)) };
+  const byNameStart = new Map<number, Found>();
   const groups = new Set<string>();
-
-  for (const { captures, setProperties } of matches.toSorted((a, b) => a.patternIndex - b.patternIndex)) {
-    const get = (name: string) => captures.find((each) => each.name === name)?.node;
-    for (const { name, node } of captures) {
-      if (name in LISTS) captured[LISTS[name as keyof typeof LISTS]].push(extentOf(node));
+  for (const match of matches.toSorted((a, b) => a.patternIndex - b.patternIndex)) {
+    for (const { name, node } of match.captures) {
+      if (name in LISTS) captured[LISTS[name as keyof typeof LISTS]].push(extentOf(node, parse));
     }
-    const kind = KINDS.find((each) => captures.some(({ name }) => name === each));
-    const node = kind && get(kind);
-    if (!kind || !node) continue;
-    const nameNode = get("name") ?? node.childForFieldName("name");
-    const pattern = setProperties?.["name-pattern"];
-    const name = pattern ? textOf(node).match(pattern)?.[0] : (setProperties?.name ?? (nameNode && textOf(nameNode)));
-    const key = `${(nameNode ?? node).startIndex}`;
-    if (!name || seen.has(key)) continue;
-    seen.add(key);
-
-    const chain = withWrappers(node, manifest.wrappers ?? [], groups);
-    const outer = chain.at(-1) ?? node;
-    const [head, owner, initial] = [get("head"), get("owner"), get("initial") ?? node.childForFieldName("value")];
-    const body =
-      get("body") ?? (get("initial") ? [] : chain).map((each) => each.childForFieldName("body")).find(Boolean);
-    const { start, end } = extentOf(outer);
-    const found: Found = { kind, name, start, end, owner: owner && textOf(owner) };
-    if (head) found.body = { start: extentOf(head).end, end };
-    else if (body) found.body = extentOf(body);
-    if (initial) found.initial = extentOf(initial);
-    if (setProperties?.start === "line") found.start = source.lastIndexOf("\n", start) + 1;
-    found.role = setProperties?.role as Found["role"];
-    if (chain.length === 1) found.lead = setProperties?.lead ?? undefined;
-    found.end = Math.max(end, found.body?.end ?? 0);
-    captured.found.push(found);
+    const named = identify(match, parse);
+    if (!named || byNameStart.has(named.nameStart)) continue;
+    const chain = withWrappers(named.node, parse.manifest.wrappers ?? [], groups);
+    byNameStart.set(named.nameStart, {
+      kind: named.kind,
+      name: named.name,
+      ...readParts(match, named.node, chain, parse),
+    });
   }
-  return captured;
+  return { ...captured, found: [...byNameStart].sort(([a], [b]) => a - b).map(([, found]) => found) };
 }

@@ -1,4 +1,4 @@
-/** Words a nested definition for the symbol model: its name and owner, range, signature and doc line. */
+/** Describes a nested definition for the symbol model: its name and owner, range, signature and doc line. */
 import type { Definition } from "../model.ts";
 import type { Extent, Found } from "./capture.ts";
 import type { Manifest } from "./languages.ts";
@@ -41,31 +41,52 @@ function isOneLiner({ found, children }: Nest, source: SourceText): boolean {
   return holdsOnlyValues && startLine === endLine && found.end - found.start <= MAX_LINE_CHARACTERS;
 }
 
-function signatureOf(nest: Nest, { start, end }: Extent, source: SourceText) {
-  const { found, children } = nest;
-  const { kind, initial, lead, role } = found;
-  if (isOneLiner(nest, source))
-    return { signature: (lead ? `${lead} ` : "") + source.flatten(start, end).replace(/[;,]$/, ""), hasBody: false };
-  const body = found.body ?? bodyOfValue(nest, source);
-  const headEnd = body?.start ?? (kind === "value" && !role ? initial?.start : undefined);
-  const limit = role
-    ? MAX_NAMES_CHARACTERS
-    : ((body && kind === "type" ? undefined : MAX_CHARACTERS[kind]) ?? Number.POSITIVE_INFINITY);
-  const flatten = (from: number, to: number, max: number) =>
-    clip(source.flatten(from, Math.min(to, from + max * 20)), max);
-  const head = (lead ? `${lead} ` : "") + flatten(start, headEnd ?? end, limit);
-  if (!body) {
-    const gap = headEnd !== undefined && /\s/.test(source.text.slice(headEnd - 1, headEnd + 1)) ? " " : "";
-    const value = headEnd === undefined ? "" : gap + flatten(headEnd, end, MAX_VALUE_CHARACTERS);
-    return { signature: (head + value).replace(/ ?[;,]?$/, ""), hasBody: false };
+type Signature = Pick<Definition, "signature" | "hasBody">;
+
+/** The source from `start` to `end` on one line, cut at `maxCharacters`. */
+function flattenUpTo(source: SourceText, start: number, end: number, maxCharacters: number): string {
+  return clip(source.flatten(start, Math.min(end, start + maxCharacters * 20)), maxCharacters);
+}
+
+const isNameList = ({ role }: Found) => role === "names" || role === "label";
+
+function headLimitOf(found: Found, hasBody: boolean): number {
+  if (isNameList(found)) return MAX_NAMES_CHARACTERS;
+  return (hasBody && found.kind === "type" ? undefined : MAX_CHARACTERS[found.kind]) ?? Number.POSITIVE_INFINITY;
+}
+
+/** A definition with no body is shown whole, but for a long initial value. */
+function signatureWithoutBody(found: Found, { start, end }: Extent, source: SourceText): Signature {
+  const valueStart = found.kind === "value" && !isNameList(found) ? found.initial?.start : undefined;
+  let signature = flattenUpTo(source, start, valueStart ?? end, headLimitOf(found, false));
+  if (valueStart !== undefined) {
+    const gap = /\s/.test(source.text.slice(valueStart - 1, valueStart + 1)) ? " " : "";
+    signature += gap + flattenUpTo(source, valueStart, end, MAX_VALUE_CHARACTERS);
   }
+  return { signature: signature.replace(/ ?[;,]?$/, ""), hasBody: false };
+}
+
+function signatureBefore(
+  body: Extent,
+  { found, children }: Nest,
+  { start, end }: Extent,
+  source: SourceText,
+): Signature {
+  const { kind } = found;
+  const head = flattenUpTo(source, start, body.start, headLimitOf(found, true)).replace(/ ?[:={;,(]$/, "");
   // C names a type after its body: `typedef struct { ... } Point`.
-  const tail = kind === "type" ? flatten(body.end, end, MAX_LINE_CHARACTERS).replace(/ ?;$/, "") : "";
-  const signature = head.replace(/ ?[:={;,(]$/, "") + (/\w/.test(tail) ? ` {} ${tail}` : "");
+  const tail = kind === "type" ? flattenUpTo(source, body.end, end, MAX_LINE_CHARACTERS).replace(/ ?;$/, "") : "";
   const inside = source.text.slice(body.start, body.end);
-  const isLeftOut =
+  const hasBody =
     kind === "function" || kind === "value" ? /\S/.test(inside) : children.length === 0 && /[^\s{}]/.test(inside);
-  return { signature, hasBody: isLeftOut };
+  return { signature: /\w/.test(tail) ? `${head} {} ${tail}` : head, hasBody };
+}
+
+function signatureOf(nest: Nest, extent: Extent, source: SourceText): Signature {
+  if (isOneLiner(nest, source))
+    return { signature: source.flatten(extent.start, extent.end).replace(/[;,]$/, ""), hasBody: false };
+  const body = nest.found.body ?? bodyOfValue(nest, source);
+  return body ? signatureBefore(body, nest, extent, source) : signatureWithoutBody(nest.found, extent, source);
 }
 
 export function describe(
@@ -87,7 +108,8 @@ export function describe(
     const docstring = found.body && source.docstringIn(found.body);
     const names = namesOf(found, manifest);
     const extent = { start, end: source.codeEnd(found) };
-    const { signature, hasBody } = signatureOf(each, extent, source);
+    const { signature: ownWords, hasBody } = signatureOf(each, extent, source);
+    const signature = found.lead ? `${found.lead} ${ownWords}` : ownWords;
     if (found.role === "label") isPrivateSection = found.name === "private";
     return {
       ...names,

@@ -23,6 +23,9 @@ export interface Manifest {
   preprocessor?: "conditionals" | "macros";
 }
 
+/** The `.scm` files of a language's folder. */
+export type QueryName = "definitions" | "references" | "bindings" | "expressions";
+
 let manifests: Map<string, Manifest> | undefined;
 
 function readManifest(name: string): Manifest {
@@ -53,7 +56,7 @@ export function findLanguage(fileName: string, text = ""): Manifest | undefined 
 }
 
 /** The language's own patterns come first, so they win over inherited ones. */
-export function querySource({ name, inherits }: Manifest, query: "definitions" | "references"): string {
+export function querySource({ name, inherits }: Manifest, query: QueryName): string {
   const file = packagePath("grammars", name, `${query}.scm`);
   const parent = inherits === undefined ? undefined : allLanguages().get(inherits);
   return (existsSync(file) ? readFileSync(file, "utf8") : "") + (parent ? querySource(parent, query) : "");

@@ -15,44 +15,87 @@ export interface Nest {
 /** What is listed directly inside an extent: everything, all but variables, or nothing. */
 type Visibility = "all" | "code" | "none";
 
+/** An anonymous function, or a definition. */
+type Item = Extent | Found;
+
+/** An item that is still open, as the items inside it see it. */
 interface Frame extends Extent {
   visibility: Visibility;
   children: Nest[];
   isTest: boolean;
+  /** True outside every class, function and decorator. */
+  isTopLevel: boolean;
 }
+
+interface Rules {
+  /** Where the functions end that hold a file's real definitions. */
+  openEnds: ReadonlySet<number>;
+  factoryEnds: ReadonlySet<number>;
+  sourceLength: number;
+  locals: boolean;
+}
+
+const isDefinition = (item: Item): item is Found => "kind" in item;
 
 export function countNested(nests: readonly Nest[]): number {
   return nests.reduce((sum, { children }) => sum + 1 + countNested(children), 0);
 }
 
+/** Names that share one declaration have one extent, and are siblings. */
+function holds({ start, end }: Extent, item: Item): boolean {
+  return end >= item.end && !(isDefinition(item) && start === item.start && end === item.end);
+}
+
+function frameFor(item: Item, outer: Frame, rules: Rules): Frame {
+  const frame = { ...outer, start: item.start, end: item.end };
+  if (isDefinition(item) && item.kind !== "function") {
+    const visibility = outer.visibility === "code" && item.kind === "class" ? "all" : outer.visibility;
+    return { ...frame, visibility, isTopLevel: outer.isTopLevel && (item.kind === "value" || item.kind === "module") };
+  }
+  const bodyEnd = (isDefinition(item) && item.body?.end) || item.end;
+  if (outer.isTopLevel && rules.factoryEnds.has(bodyEnd)) return frame;
+  if (rules.openEnds.has(item.end)) return { ...frame, visibility: outer.isTest ? "code" : "all" };
+  const length = item.end - item.start;
+  const isClosure = length > CLOSURE.minCharacters && length > rules.sourceLength * CLOSURE.share;
+  return { ...frame, visibility: rules.locals || isClosure ? "code" : "none", isTopLevel: false };
+}
+
+function isListed(found: Found, outer: Frame, source: string): boolean {
+  if (found.role !== "argument") return outer.visibility === "all" || found.kind !== "value";
+  // The options of a bare statement, as in `app.use(cors({ origin }))`, define nothing unless they take lines of their own.
+  const isInDefinition = Number.isFinite(outer.end);
+  return (
+    outer.isTopLevel && (isInDefinition || /\n[ \t]*$/.test(source.slice(Math.max(0, found.start - 40), found.start)))
+  );
+}
+
+function withoutDecoratorArguments(found: readonly Found[], decorators: readonly Extent[]): Found[] {
+  return found.filter(
+    ({ role, start }) => role !== "argument" || !decorators.some((each) => each.start <= start && start < each.end),
+  );
+}
+
 /** With `locals`, functions and classes inside function bodies are listed too. */
-export function nest({ found, scopes, opens }: Captured, sourceLength: number, locals = false): Nest[] {
-  const openEnds = new Set(opens.map(({ end }) => end));
-  const items: (Found | Extent)[] = [...found, ...scopes];
+export function nest(
+  { found, scopes, opens, factories, decorators }: Captured,
+  source: string,
+  locals = false,
+): Nest[] {
+  const endsOf = (extents: readonly Extent[]) => new Set(extents.map(({ end }) => end));
+  const rules = { openEnds: endsOf(opens), factoryEnds: endsOf(factories), sourceLength: source.length, locals };
+  const items: Item[] = [...withoutDecoratorArguments(found, decorators), ...scopes];
   items.sort((a, b) => a.start - b.start || b.end - a.end);
-  const root: Frame = { start: 0, end: Number.POSITIVE_INFINITY, visibility: "all", children: [], isTest: false };
+  const whole = { start: 0, end: Number.POSITIVE_INFINITY };
+  const root: Frame = { ...whole, visibility: "all", children: [], isTest: false, isTopLevel: true };
   const stack: Frame[] = [];
 
-  const visibilityIn = (item: Found | Extent, outer: Frame): Visibility => {
-    const isFunction = !("kind" in item) || item.kind === "function";
-    if (!isFunction) return outer.visibility === "code" && item.kind === "class" ? "all" : outer.visibility;
-    if (outer.visibility === "none") return "none";
-    if (openEnds.has(item.end)) return outer.isTest ? "code" : "all";
-    const length = item.end - item.start;
-    return locals || (length > CLOSURE.minCharacters && length > sourceLength * CLOSURE.share) ? "code" : "none";
-  };
-
   for (const item of items) {
-    // Names that share one declaration are siblings.
-    const holds = ({ start, end }: Extent) =>
-      end >= item.end && !("kind" in item && start === item.start && end === item.end);
-    while (!holds(stack.at(-1) ?? root)) stack.pop();
+    while (!holds(stack.at(-1) ?? root, item)) stack.pop();
     const outer = stack.at(-1) ?? root;
-    if (outer.visibility === "none") continue;
+    if (outer.visibility === "none" || (isDefinition(item) && !isListed(item, outer, source))) continue;
     if (stack.length > MAX_DEPTH) throw tooComplex();
-    const frame = { ...outer, start: item.start, end: item.end, visibility: visibilityIn(item, outer) };
-    if ("kind" in item) {
-      if (outer.visibility === "code" && item.kind === "value") continue;
+    const frame = frameFor(item, outer, rules);
+    if (isDefinition(item)) {
       frame.children = [];
       frame.isTest = item.kind === "test";
       outer.children.push({ found: item, children: frame.children });

@@ -5,17 +5,12 @@ import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
 import { overruns } from "./blocks.ts";
 import type { Captured } from "./capture.ts";
 import { describe } from "./describe.ts";
-import { type Grammar, loadGrammar } from "./grammar.ts";
+import { deadlineFor, type Grammar, loadGrammar } from "./grammar.ts";
 import type { Manifest } from "./languages.ts";
+import { isMinified } from "./minified.ts";
 import { countNested, nest } from "./nest.ts";
-import { readSource } from "./recover.ts";
+import { captureDefinitions } from "./recover.ts";
 import { SourceText } from "./source-text.ts";
-
-/** Ordinary code parses at about 2.5 MB a second, so this is ten times what a busy machine needs. */
-const deadlineFor = (text: string) => performance.now() + 3000 + text.length / 250;
-
-/** Hand-written code averages 40 characters a line. */
-const MINIFIED = { minCharacters: 5000, averageLine: 500 };
 
 export interface OutlineJob {
   text: string;
@@ -60,17 +55,18 @@ function findReferences(grammar: Grammar, root: Node, text: string, deadlineMs: 
 }
 
 export async function outlineCode({ text, manifest, options }: OutlineJob): Promise<FileOutline> {
-  if (text.length > MINIFIED.minCharacters && text.length / text.split("\n").length > MINIFIED.averageLine) {
-    throw new Error("it is minified");
-  }
+  if (isMinified(text)) throw new Error("it is minified");
   const grammar = await loadGrammar(manifest);
+  // A query takes up to half a second to compile, which must not count as the time of this file's parse.
+  grammar.query("definitions");
+  if (options.references) grammar.query("references");
   const deadlineMs = deadlineFor(text);
   let references: Reference[] = [];
   const readReferences = (root: Node) => {
     if (options.references) references = findReferences(grammar, root, text, deadlineMs);
   };
-  const countShown = (reading: Captured) => countNested(nest(reading, text.length));
-  const captured = readSource(grammar, text, deadlineMs, countShown, readReferences);
+  const countShown = (reading: Captured) => countNested(nest(reading, text));
+  const captured = captureDefinitions(grammar, text, deadlineMs, countShown, readReferences);
   // The first reading of such a language has its macros blanked, and with them their uses.
   if (options.references && manifest.preprocessor === "macros") grammar.withTree(text, deadlineMs, readReferences);
   const source = new SourceText(text, captured);
@@ -85,7 +81,7 @@ export async function outlineCode({ text, manifest, options }: OutlineJob): Prom
     );
   return {
     language: manifest.name,
-    definitions: describe(nest(captured, text.length, options.locals), source, manifest),
+    definitions: describe(nest(captured, text, options.locals), source, manifest),
     imports: [...new Set(imports.map(({ name }) => name))],
     unread: unreadRanges(captured, source),
     references: options.references ? [...imports, ...references] : undefined,

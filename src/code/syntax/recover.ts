@@ -8,6 +8,7 @@ import { applyMasks, blankExtents, keepScripts } from "./blank.ts";
 import { findUnbalancedBlocks } from "./blocks.ts";
 import { type Captured, capture, type Extent, joinCaptures } from "./capture.ts";
 import type { Grammar } from "./grammar.ts";
+import type { Manifest } from "./languages.ts";
 import { preprocess, resolveConditionals } from "./preprocessor/preprocess.ts";
 
 /** A line that starts in the first column, after a blank line or a closing bracket, starts a piece. */
@@ -50,12 +51,64 @@ function inPieces(text: string, whole: Captured, read: Read): Captured {
 /** Each try is a parse. Many unbalanced blocks mean that indentation says nothing here. */
 const MAX_BLOCKS = { alone: 6, together: 20 };
 
+/** The best reading so far, and the text that it was read from. */
+interface Attempt {
+  text: string;
+  captured: Captured;
+  /** True when all errors are accounted for, so that no further remedy can do better. */
+  isFinal?: boolean;
+}
+
+interface Recovery {
+  manifest: Manifest;
+  read: Read;
+  /** How many definitions a reading yields. */
+  countShown(captured: Captured): number;
+  hasTime(): boolean;
+}
+
+type Remedy = (best: Attempt, recovery: Recovery) => Attempt;
+
+const maskUnknownSyntax: Remedy = (best, { manifest, read, countShown }) => {
+  const resolved = manifest.preprocessor === "conditionals" ? resolveConditionals(best.text) : best.text;
+  const text = applyMasks(resolved, manifest.masks);
+  if (text === best.text) return best;
+  const captured = read(text);
+  const isBetter =
+    lengthOf(captured.errors) < lengthOf(best.captured.errors) || countShown(captured) > countShown(best.captured);
+  return isBetter ? { text, captured } : best;
+};
+
+const dropUnbalancedBlocks: Remedy = ({ text, captured: whole }, { manifest, read, countShown, hasTime }) => {
+  const code = blankExtents(manifest.preprocessor ? resolveConditionals(text) : text, whole.comments);
+  const blocks = findUnbalancedBlocks(code, manifest.needsEnd);
+  if (blocks.length === 0 || blocks.length > MAX_BLOCKS.together) return { text, captured: whole };
+  // Some blocks only look unbalanced, so each is first tried alone.
+  const alone = blocks.length > 1 ? blocks.slice(0, MAX_BLOCKS.alone).map((block) => [block]) : [];
+  let best = whole;
+  for (const suspects of [...alone, blocks]) {
+    if (!hasTime()) break;
+    const captured = withoutBlocks(text, suspects, whole, read);
+    if (captured.errors.length === suspects.length) return { text, captured, isFinal: true };
+    if (countShown(captured) > countShown(best)) best = captured;
+  }
+  return { text, captured: best };
+};
+
+const readInPieces: Remedy = (best, { manifest, read, countShown }) => {
+  if (manifest.preprocessor === "macros") return best;
+  const captured = inPieces(best.text, best.captured, read);
+  return countShown(captured) > countShown(best.captured) ? { ...best, captured } : best;
+};
+
+const REMEDIES = [maskUnknownSyntax, dropUnbalancedBlocks, readInPieces];
+
 /** `countShown` says how many definitions a reading yields. `visit` sees the tree of the first reading. */
-export function readSource(
+export function captureDefinitions(
   grammar: Grammar,
   source: string,
   deadlineMs: number,
-  countShown: (captured: Captured) => number,
+  countShown: Recovery["countShown"],
   visit?: (root: Node) => void,
 ): Captured {
   const { manifest } = grammar;
@@ -63,43 +116,22 @@ export function readSource(
     grammar.withTree(text, deadlineMs, (root) => {
       visit?.(root);
       visit = undefined;
-      return capture(root, grammar.matches("definitions", root, deadlineMs), manifest, source, offset);
+      return capture(root, grammar.matches("definitions", root, deadlineMs), { manifest, source, offset });
     });
-  const hasMacros = manifest.preprocessor === "macros";
   const read: Read = (text, offset) => {
-    if (!hasMacros) return parse(text, offset);
+    if (manifest.preprocessor !== "macros") return parse(text, offset);
     const preprocessed = preprocess(text);
     return joinCaptures([parse(preprocessed.text), preprocessed.captured]);
   };
   const startedMs = performance.now();
-  let text = keepScripts(source, manifest.script);
-  let best = read(text);
+  const text = keepScripts(source, manifest.script);
+  let best: Attempt = { text, captured: read(text) };
   const firstPassMs = performance.now() - startedMs;
-  const mayRetry = () => best.errors.length > 0 && performance.now() + 3 * firstPassMs < deadlineMs;
+  const hasTime = () => performance.now() + 3 * firstPassMs < deadlineMs;
 
-  if (mayRetry()) {
-    const masked = applyMasks(
-      manifest.preprocessor === "conditionals" ? resolveConditionals(text) : text,
-      manifest.masks,
-    );
-    const captured = masked === text ? best : read(masked);
-    if (lengthOf(captured.errors) < lengthOf(best.errors) || countShown(captured) > countShown(best))
-      [text, best] = [masked, captured];
+  for (const remedy of REMEDIES) {
+    if (best.captured.errors.length === 0 || best.isFinal || !hasTime()) break;
+    best = remedy(best, { manifest, read, countShown, hasTime });
   }
-  if (mayRetry()) {
-    const code = blankExtents(manifest.preprocessor ? resolveConditionals(text) : text, best.comments);
-    const blocks = findUnbalancedBlocks(code, manifest.needsEnd);
-    // Some blocks only look unbalanced, so each is first tried alone.
-    const alone = blocks.length > 1 ? blocks.slice(0, MAX_BLOCKS.alone).map((block) => [block]) : [];
-    const whole = best;
-    for (const suspects of blocks.length > 0 && blocks.length <= MAX_BLOCKS.together ? [...alone, blocks] : []) {
-      if (!mayRetry()) break;
-      const captured = withoutBlocks(text, suspects, whole, read);
-      if (captured.errors.length === suspects.length) return captured;
-      if (countShown(captured) > countShown(best)) best = captured;
-    }
-  }
-  if (!mayRetry() || hasMacros) return best;
-  const pieces = inPieces(text, best, read);
-  return countShown(pieces) > countShown(best) ? pieces : best;
+  return best.captured;
 }
