@@ -39,6 +39,8 @@ export interface Destination {
   filters: OutputFilter[];
   /** The file's path as written, when this part replaces the file's contents. */
   file?: string;
+  /** The stream went into a file, which a later part shows. `followSavedOutput` sets this. */
+  isViaFile?: boolean;
 }
 
 /** One program that a command runs, together with the filters that it is piped into. */
@@ -67,12 +69,20 @@ export interface CommandPart extends ProgramCall {
   echoed?: string;
 }
 
+/** Whether it only shows what is already there, and so cannot be what ran the tests. */
+export function showsContents({ role }: CommandPart): boolean {
+  return role === "data" || role === "patch";
+}
+
+/** Whether it prints to the agent when all goes well. Many runners and builds do so on stderr. */
 export function reachesUs(part: CommandPart): boolean {
-  return part.stdout.to === "us" && part.role !== "silent";
+  if (part.role === "silent") return false;
+  return part.stdout.to === "us" || (part.stdout.to === "file" && part.stderr.to === "us" && !showsContents(part));
 }
 
 /** Whether the agent asked for exactly these lines: they are data, or it picked them with a filter such as `grep`. */
-export function isChosenOutput({ role, stdout, args }: CommandPart): boolean {
-  if (role === "data" || role === "patch") return true;
-  return stdout.filters.some((filter) => filter.keeps === "some") || args.includes("--setup-show");
+export function isChosenOutput(part: CommandPart): boolean {
+  const { filters, isViaFile = false } = part.stdout;
+  const isPicked = filters.some((filter) => filter.keeps === "some");
+  return showsContents(part) || isViaFile || isPicked || part.args.includes("--setup-show");
 }

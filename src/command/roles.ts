@@ -43,7 +43,7 @@ const LISTING_OPTIONS = wordSet(`--help --version --collect-only --collectonly -
   --markers --setup-plan --setup-only --cache-show --listTests --showConfig --list -list --list-tests --list-suites
   --gtest_list_tests --show-only --dry-run --just-print`);
 const LISTING_CALL =
-  /^(?:\S+ -V|(?:node|npm|pnpm|yarn|ruby|php) -v|ctest(?: .*)? -N|g?make -n|vitest list|cargo nextest list)(?: |$)/;
+  /^(?:\S+ -V|(?:node|npm|pnpm|yarn|ruby|php) -v|ctest(?: .*)? -N|(?:g?make|ninja)(?: .*)? -n|ninja(?: .*)? -t|npm pack|vitest list|cargo nextest list)(?: |$)/;
 
 const GIT_LOG_VERBS = wordSet("clone fetch pull push gc submodule lfs commit merge rebase bisect");
 const GIT_VALUE_OPTIONS = wordSet("-C -c --git-dir --work-tree");

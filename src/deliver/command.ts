@@ -3,21 +3,21 @@
  * Reducers choose what to keep. This holds the promises: no false pass, never worse, nothing is gone.
  */
 import stripAnsi from "strip-ansi";
-import type { OutputContext } from "../reduce/context.ts";
+import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
 import { compareRuns, type RunChange } from "../reduce/history.ts";
-import type { ReducedOutput } from "../reduce/route.ts";
 import type { TestRun } from "../reduce/tests/test-run.ts";
 import { type Capture, type RawOutput, readBytes, sizeOf } from "../store/capture.ts";
 import { readFailing, writeFailing } from "../store/runs.ts";
 import type { Ending } from "../system/run-command.ts";
-import { decodeText, SNIFF_BYTES } from "../text/decode.ts";
-import { keep, type Place, REPLY_LIMIT, type Reduction, type Span } from "../text/reduction.ts";
+import { decodeOutput, decodeText, SNIFF_BYTES } from "../text/decode.ts";
+import { keep, REPLY_LIMIT, type Reduction } from "../text/reduction.ts";
 import { formatBytes } from "../text/words.ts";
+import { annotate, type SourceLookups } from "./annotate.ts";
 import { COMMON_LIMITS, type HostLimits, MAX_VIEW_BYTES, viewText } from "./baseline.ts";
 import { type ReduceJob, reduceRaw } from "./reduce-raw.ts";
 import { renderBody } from "./render.ts";
 import type { Reply } from "./reply.ts";
-import { describeEnding, describeTests, exitCodeOf } from "./status.ts";
+import { describeEnding, describeTests, exitCodeOf, listTestNotes } from "./status.ts";
 import { offerRecall } from "./text.ts";
 
 export interface CommandResult extends Omit<OutputContext, "exitCode"> {
@@ -26,6 +26,8 @@ export interface CommandResult extends Omit<OutputContext, "exitCode"> {
   ending: Ending;
   /** Short additions to the status line. */
   notes?: string[];
+  /** How long the command ran, where the caller timed it. */
+  elapsedSeconds?: number;
 }
 
 /** What delivery keeps beyond one reply. Replaying a transcript keeps it in memory, not in the state folder. */
@@ -39,15 +41,11 @@ export interface DeliveryStorage {
 const STATE_FOLDER: DeliveryStorage = { saveOutput: (capture) => capture.save(), readFailing, writeFailing };
 
 /** What only some callers can offer. */
-export interface DeliveryAids {
+export interface DeliveryAids extends SourceLookups {
   storage?: DeliveryStorage;
   limits?: HostLimits;
   /** Runs `reduceRaw` somewhere else. */
   reduce?(job: ReduceJob): Promise<ReducedOutput> | ReducedOutput;
-  /** The qualified name of the definition around a place. */
-  nameSymbol?(place: Place): Promise<string | undefined>;
-  /** The code at a place. */
-  quoteLine?(place: Place): Promise<string | undefined>;
 }
 
 export interface CommandReply extends Reply {
@@ -58,9 +56,6 @@ export interface CommandReply extends Reply {
   handle?: string;
   run?: TestRun;
 }
-
-/** Each lookup may parse a file, and an agent acts on the first few. */
-const MAX_LOOKUPS = 40;
 
 const HANDLE_CHARACTERS = ", recall 12345678".length;
 const MAX_TRAILING_SPACE = 80;
@@ -85,37 +80,20 @@ function compareWithLastRun(
 ): RunChange | undefined {
   if (command === undefined || cwd === undefined) return undefined;
   const before = storage.readFailing(cwd, command);
-  const ranAll = ending.kind === "exit" && run.hasSummary && !run.stoppedEarly && (run.passed !== 0 || !!run.failed);
-  const change = compareRuns(before ?? [], run.failures, ranAll);
-  storage.writeFailing(cwd, command, change.failing);
+  const [isInDoubt, ranNothing] = [run.doubts.length > 0, run.isEmpty && run.skipped.count === 0];
+  const ranAll = ending.kind === "exit" && run.hasSummary && !run.stoppedEarly && !isInDoubt && !ranNothing;
+  const change = compareRuns(before ?? [], run, ranAll);
+  storage.writeFailing(cwd, command, change.record);
   return before && change;
-}
-
-/** Flags the new failures among old ones, and adds the code and the symbol at each place. */
-async function annotate(reduction: Reduction, newFailures: Set<string>, aids: DeliveryAids): Promise<Reduction> {
-  const spans: Span[] = [];
-  let lookups = 0;
-  for (const span of reduction) {
-    if (span.kind === "omitted") {
-      spans.push(span);
-      continue;
-    }
-    const symbol = span.place && lookups++ < MAX_LOOKUPS ? await aids.nameSymbol?.(span.place) : undefined;
-    const isNew = span.failure !== undefined && newFailures.has(span.failure);
-    const code = span.unquoted && lookups++ < MAX_LOOKUPS ? await aids.quoteLine?.(span.unquoted) : undefined;
-    const suffix = [code, isNew && "(new)", symbol && `(in ${symbol})`]
-      .map((part) => (part ? `  ${part}` : ""))
-      .join("");
-    spans.push(suffix ? { ...span, text: span.text.replace(/$/m, () => suffix) } : span);
-  }
-  return spans;
 }
 
 /** The first body that is no longer than the raw text: with annotations, without them, or the raw text itself. */
 function chooseBody(candidates: Reduction[], rawText: string | undefined): string {
-  const bodies = candidates.map((reduction) => renderBody(reduction, { clipLines: true }));
-  const body = bodies.find((each) => rawText === undefined || each.length <= rawText.length);
-  return body ?? renderBody([keep(stripAnsi(rawText ?? ""), { startLine: 1 })], { clipLines: true });
+  for (const reduction of candidates) {
+    const body = renderBody(reduction, { clipLines: true });
+    if (rawText === undefined || body.length <= rawText.length) return body;
+  }
+  return renderBody([keep(stripAnsi(rawText ?? ""), { startLine: 1 })], { clipLines: true });
 }
 
 const toPlainLines = (text: string) => text.replaceAll("\r\n", "\n").trimEnd();
@@ -129,36 +107,67 @@ function isNoGain(body: string, rawText: string, isTestRun: boolean): boolean {
   return raw === shown || (!isTestRun && !hasControls && raw.length - shown.length < HANDLE_CHARACTERS);
 }
 
-export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {
-  const { capture, ending, notes = [], ...known } = result;
-  const { storage = STATE_FOLDER } = aids;
-  const { raw } = capture;
-  const size = sizeOf(raw);
-  const exitCode = exitCodeOf(ending);
-  const { shell, failedShell } = aids.limits ?? COMMON_LIMITS;
-  const tail = decodeText(readBytes(raw, size - MAX_VIEW_BYTES));
-  const baseline = viewText(tail, exitCode === 0 ? shell : failedShell, "tail");
+interface Body {
+  /** The text under the status line. */
+  body: string;
+  /** It is the raw text. */
+  isWhole: boolean;
+  /** It lacks more than the raw text's escapes and line endings. */
+  isCut: boolean;
+}
 
-  const context = { ...known, exitCode: ending.kind === "exit" ? ending.code : undefined };
-  const isBinary = isBinaryOutput(raw);
-  const { reduction, run }: ReducedOutput = isBinary
-    ? { reduction: [] }
-    : await (aids.reduce ?? reduceRaw)({ raw, context });
-  const change = run && compareWithLastRun(result, run, storage);
-  const newFailures = new Set(change?.added.length === run?.failures.length ? [] : change?.added);
+type ReducedBody = Body & { run?: TestRun; change?: RunChange; notes: string[] };
 
-  const rawText = size <= COMPARABLE_BYTES ? decodeText(readBytes(raw)) : undefined;
-  const body = chooseBody([await annotate(reduction, newFailures, aids), reduction], rawText);
-  const isWhole = rawText !== undefined && !isBinary && isNoGain(body, rawText, run !== undefined);
+function settleBody(raw: RawOutput, candidates: Reduction[], isTestRun: boolean): Body {
+  const rawText = sizeOf(raw) <= COMPARABLE_BYTES ? decodeOutput(readBytes(raw)) : undefined;
+  const body = chooseBody(candidates, rawText);
+  if (rawText === undefined) return { body, isWhole: false, isCut: true };
+  if (isNoGain(body, rawText, isTestRun)) return { body: rawText, isWhole: true, isCut: false };
   // Escapes and line endings alone hold no fact, so losing only them needs no stored copy.
-  const isCut = !isWhole && (rawText === undefined || toPlainLines(stripAnsi(rawText)) !== toPlainLines(body));
-  const recall = isCut ? offerRecall(() => storage.saveOutput(capture)) : undefined;
+  return { body, isWhole: false, isCut: toPlainLines(stripAnsi(rawText)) !== toPlainLines(body) };
+}
 
-  const tests = run || result.expectsTests ? ` ${describeTests(run, ending, change)}` : "";
-  const binary = isBinary ? [`binary output of ${formatBytes(size)} not shown`] : [];
-  const status = [describeEnding(ending) + tests, ...binary, ...notes, ...(recall ? [recall.note] : [])].join(", ");
+/** What the host would have shown of this output. */
+function viewAsHost(raw: RawOutput, exitCode: number, { shell, failedShell }: HostLimits): string {
+  const tail = decodeText(readBytes(raw, sizeOf(raw) - MAX_VIEW_BYTES));
+  return viewText(tail, exitCode === 0 ? shell : failedShell, "tail");
+}
+
+async function reduceToBody(result: CommandResult, aids: DeliveryAids, storage: DeliveryStorage): Promise<ReducedBody> {
+  const { capture, ending, notes: _notes, elapsedSeconds: _elapsed, ...known } = result;
+  const { raw } = capture;
+  if (isBinaryOutput(raw)) {
+    return { body: "", isWhole: false, isCut: true, notes: [`binary output of ${formatBytes(sizeOf(raw))} not shown`] };
+  }
+  const context = { ...known, exitCode: ending.kind === "exit" ? ending.code : undefined };
+  const { reduction, run } = await (aids.reduce ?? reduceRaw)({ raw, context });
+  const change = run && compareWithLastRun(result, run, storage);
+  // Where every failure is new, flagging them tells nothing.
+  const newFailures = new Set(change?.added.length === run?.failures.length ? [] : change?.added);
+  const annotated = await annotate(reduction, newFailures, aids);
+  return { ...settleBody(raw, [annotated, reduction], run !== undefined), run, change, notes: [] };
+}
+
+export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {
+  const { capture, ending, elapsedSeconds } = result;
+  const { storage = STATE_FOLDER, limits = COMMON_LIMITS } = aids;
+  const exitCode = exitCodeOf(ending);
+  const baseline = viewAsHost(capture.raw, exitCode, limits);
+  const { body, isWhole, isCut, run, change, notes } = await reduceToBody(result, aids, storage);
+
+  const isTestRun = run !== undefined || result.expectsTests;
+  // A test run that timed out costs as long again to repeat, so its output is kept even when all of it is shown.
+  const needsCopy = isCut || (isTestRun && ending.kind === "timeout");
+  const recall = needsCopy ? offerRecall(() => storage.saveOutput(capture)) : undefined;
+  const opening = isTestRun
+    ? [
+        `${describeEnding(ending)} ${describeTests(run, ending, change)}`,
+        ...listTestNotes(run, ending, { change, elapsedSeconds }),
+      ]
+    : [describeEnding(ending)];
+  const status = [...opening, ...notes, ...(result.notes ?? []), ...(recall ? [recall.note] : [])].join(", ");
   return {
-    text: [status, isWhole ? rawText : body].filter(Boolean).join("\n"),
+    text: [status, body].filter(Boolean).join("\n"),
     baseline,
     exitCode,
     isUntouched: isWhole && status === "exit 0",

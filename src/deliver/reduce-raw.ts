@@ -1,8 +1,8 @@
 /** Decodes captured bytes, piece by piece, for the reducers. */
-import type { OutputContext } from "../reduce/context.ts";
-import { type ReducedOutput, reduceOutput } from "../reduce/route.ts";
+import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
+import { reduceOutput } from "../reduce/route.ts";
 import { type RawOutput, readBytes, readChunks } from "../store/capture.ts";
-import { decoderFor, SNIFF_BYTES } from "../text/decode.ts";
+import { createOutputDecoder, SNIFF_BYTES } from "../text/decode.ts";
 
 export interface ReduceJob {
   raw: RawOutput;
@@ -10,9 +10,9 @@ export interface ReduceJob {
 }
 
 function* decodeChunks(raw: RawOutput): Generator<string> {
-  const decoder = decoderFor(readBytes(raw, 0, SNIFF_BYTES));
-  for (const chunk of readChunks(raw)) yield decoder.decode(chunk, { stream: true });
-  yield decoder.decode();
+  const decode = createOutputDecoder(readBytes(raw, 0, SNIFF_BYTES));
+  for (const chunk of readChunks(raw)) yield decode(chunk);
+  yield decode();
 }
 
 export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {

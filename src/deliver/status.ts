@@ -1,18 +1,21 @@
 /** The status line of a command's reply, and the one place that decides a verdict. */
 import { constants } from "node:os";
 import type { RunChange } from "../reduce/history.ts";
+import { formatCounts } from "../reduce/tests/summarise.ts";
 import type { TestRun } from "../reduce/tests/test-run.ts";
 import type { Ending } from "../system/run-command.ts";
+import { plural } from "../text/words.ts";
 
 export type Verdict = "PASSED" | "FAILED" | "NO TESTS" | "INCOMPLETE";
 
-/** PASSED needs exit 0, a recognised summary, no failure and at least one test run. */
+/** PASSED needs exit 0, every run seen to its summary, no failure, a test that ran, and no way for a failure to hide. */
 export function verdictOf(run: TestRun | undefined, ending: Ending): Verdict {
   if (run && (run.failed || run.failures.length > 0 || run.hasProblem)) return "FAILED";
   if (ending.kind !== "exit") return "INCOMPLETE";
   if (!run) return ending.code === 0 ? "INCOMPLETE" : "FAILED";
   if (!run.hasSummary) return "INCOMPLETE";
-  if (run.passed === 0) return "NO TESTS";
+  if (run.doubts.length > 0) return ending.code === 0 ? "INCOMPLETE" : "FAILED";
+  if (run.isEmpty) return "NO TESTS";
   return ending.code === 0 ? "PASSED" : "FAILED";
 }
 
@@ -36,16 +39,52 @@ export function exitCodeOf(ending: Ending): number {
   return 128 + constants.signals[ending.kind === "signal" ? ending.name : "SIGTERM"];
 }
 
-function describeChange({ added, fixedCount }: RunChange, run: TestRun): string {
-  if (added.length > 0 || fixedCount > 0) return ` (${added.length} new, ${fixedCount} fixed)`;
-  return run.failures.length > 0 ? " (0 new, 0 fixed)" : "";
+function describeChange({ added, fixedCount, skippedCount }: RunChange, run: TestRun): string {
+  const isWorthSaying = added.length + fixedCount + skippedCount + run.failures.length > 0;
+  return isWorthSaying ? ` (${added.length} new, ${fixedCount} fixed)` : "";
 }
 
 export function describeTests(run: TestRun | undefined, ending: Ending, change?: RunChange): string {
   const verdict = verdictOf(run, ending);
   if (!run) return `${verdict}: no test summary recognised`;
-  const counts = [run.failed && `${run.failed} failed`, run.passed && `${run.passed} passed`, ...run.otherCounts]
-    .filter(Boolean)
-    .join(", ");
+  const counts = formatCounts(run);
   return `${run.runner} ${verdict}${counts && `: ${counts}`}${change ? describeChange(change, run) : ""}`;
+}
+
+/** A shorter run's time would only make equal replies differ. */
+const MIN_TOLD_SECONDS = 10;
+
+/** These keep the status line within the room that the body limit leaves for it. */
+const MAX_RUNNING_NAMES = 2;
+const MAX_NAME_CHARACTERS = 120;
+
+function describeRunning(names: readonly string[]): string | undefined {
+  if (names.length === 0) return undefined;
+  const shown = names.slice(0, MAX_RUNNING_NAMES).map((name) => name.slice(-MAX_NAME_CHARACTERS));
+  const more = names.length > shown.length ? [`${names.length - shown.length} more`] : [];
+  return `running: ${[...shown, ...more].join(" and ")}`;
+}
+
+/** Why a run in which no test failed is not PASSED. */
+function explainVerdict(run: TestRun, ending: Ending): string | undefined {
+  if (ending.kind !== "exit" || run.failed || run.failures.length > 0 || run.hasProblem) return undefined;
+  const isOthersExit = ending.code !== 0 && run.exitCodeOwner;
+  return run.doubts[0] ?? (isOthersExit ? `the exit code is that of ${run.exitCodeOwner}` : undefined);
+}
+
+/** What follows the counts in a test run's status line. `elapsedSeconds` is our own measure of the whole command. */
+export function listTestNotes(
+  run: TestRun | undefined,
+  ending: Ending,
+  { change, elapsedSeconds }: { change?: RunChange; elapsedSeconds?: number },
+): string[] {
+  const seconds = elapsedSeconds ?? run?.durationSeconds ?? 0;
+  const isTimeout = ending.kind === "timeout";
+  return [
+    change?.skippedCount ? `${plural(change.skippedCount, "earlier failure")} now skipped` : undefined,
+    run && explainVerdict(run, ending),
+    describeRunning(run?.running ?? []),
+    !isTimeout && seconds >= MIN_TOLD_SECONDS ? `took ${Math.round(seconds)}s` : undefined,
+    isTimeout ? "pass a larger timeout to allow more time" : undefined,
+  ].filter((note) => note !== undefined);
 }

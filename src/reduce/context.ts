@@ -1,3 +1,10 @@
+/** What goes into the reducers of command output, and what comes out. */
+import type { Reduction } from "../text/reduction.ts";
+import type { TestRun } from "./tests/test-run.ts";
+
+/** Gives the decoded output in order, cut anywhere, from its start each time. It may total 256 MB. */
+export type ReadOutput = () => Iterable<string>;
+
 /** What a reducer may know about the command behind an output. */
 export interface OutputContext {
   command?: string;
@@ -10,4 +17,10 @@ export interface OutputContext {
   isBudgetExplicit: boolean;
   /** True when the caller said that this is a test run. */
   expectsTests: boolean;
+}
+
+export interface ReducedOutput {
+  reduction: Reduction;
+  /** Absent when no test run was recognised. */
+  run?: TestRun;
 }

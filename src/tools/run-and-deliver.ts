@@ -2,7 +2,7 @@
 import { deliverCommand } from "../deliver/command.ts";
 import { type ReduceJob, reduceRaw } from "../deliver/reduce-raw.ts";
 import type { Reply } from "../deliver/reply.ts";
-import type { ReducedOutput } from "../reduce/route.ts";
+import type { ReducedOutput } from "../reduce/context.ts";
 import { Capture, sizeOf } from "../store/capture.ts";
 import { runCommand } from "../system/run-command.ts";
 import { runInWorker } from "../system/worker.ts";
@@ -34,6 +34,7 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
   const capture = new Capture();
   try {
     const timeoutSeconds = call.timeout ?? settings.timeoutSeconds;
+    const startedAtMs = Date.now();
     const ending = await runCommand({
       command,
       cwd,
@@ -41,10 +42,11 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
       signal,
       onOutput: (chunk) => capture.write(chunk),
     });
+    const elapsedSeconds = (Date.now() - startedAtMs) / 1000;
     const notes = [...(call.notes ?? []), ...(cwd === workspace.base ? [] : [`cwd ${workspace.display(cwd)}`])];
     const budget = { maxTokens: call.maxTokens ?? settings.maxTokens, isBudgetExplicit: call.maxTokens !== undefined };
     return await deliverCommand(
-      { capture, ending, command, cwd, expectsTests, notes, ...budget },
+      { capture, ending, command, cwd, expectsTests, notes, elapsedSeconds, ...budget },
       { limits: session.limits, reduce, nameSymbol, quoteLine },
     );
   } finally {

@@ -9,7 +9,17 @@ import { numberLines } from "../../src/text/lines.ts";
 import { keep, omit } from "../../src/text/reduction.ts";
 import { handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
-const RUN = { runner: "pytest", passed: 3, otherCounts: [], failures: [], hasProblem: false, hasSummary: true };
+const RUN = {
+  runner: "pytest",
+  passed: 3,
+  otherCounts: [],
+  failures: [],
+  hasProblem: false,
+  hasSummary: true,
+  doubts: [],
+  running: [],
+  skipped: { count: 0, names: [] },
+};
 const exit = (code) => ({ kind: "exit", code });
 
 function deliver(raw, reduced, result = {}, aids = {}) {
@@ -29,7 +39,8 @@ test.for([
   [{ ...RUN, failures: ["a"] }, exit(0), "FAILED"],
   [{ ...RUN, hasProblem: true }, exit(0), "FAILED"],
   [{ ...RUN, hasSummary: false }, exit(0), "INCOMPLETE"],
-  [{ ...RUN, passed: 0 }, exit(0), "NO TESTS"],
+  [{ ...RUN, passed: 0, isEmpty: true }, exit(0), "NO TESTS"],
+  [{ ...RUN, doubts: ["a reason"] }, exit(0), "INCOMPLETE"],
   [undefined, exit(0), "INCOMPLETE"],
   [undefined, exit(2), "FAILED"],
 ])("verdict %#", async ([run, ending, verdict]) => {

@@ -1,6 +1,5 @@
 // Output that no runner wrote: what is data, what folds, and what must survive any cut.
 import { expect, test } from "vitest";
-import { kindOfCommand } from "../../src/reduce/command-kind.ts";
 import { estimateTokens } from "../../src/text/tokens.ts";
 import { deliverLog } from "../support/logs.ts";
 import { countTokens } from "../support/tokens.ts";
@@ -13,22 +12,6 @@ const prose = (index) =>
   rows(3 + (index % 7), (at) => NAMES[(index * (at + 3) + Math.floor(index / 17) * at * at) % 17]).join(" ");
 const reply = async (lines, command, exit = 0, overrides) =>
   (await deliverLog({ bytes: `${lines.join("\n")}\n`, command, exit }, overrides)).text;
-
-test.for([
-  ["cd app && sed -n 1,50p build.log", "data"],
-  ["for f in *.py; do echo $f; cat $f; done", "data"],
-  ["find . -name '*.ts' | xargs -n1 grep -n error", "data"],
-  ["bash -lc 'git -C app log -p'", "data"],
-  ["git show HEAD:yarn.lock", "data"],
-  ["git --no-pager diff | head -100", "patch"],
-  ["curl -s localhost | jq .", "filtered"],
-  ["make && cat out.txt", "mixed"],
-  ["CI=1 timeout 60 npm install 2>&1 | tail -40", "log"],
-  ["cat > a.py <<EOF\nprint(1)\nEOF\npython a.py", "unknown"],
-  ["echo 'unclosed", "unknown"],
-])("%s is %s", ([command, kind]) => {
-  expect(kindOfCommand(command)).toBe(kind);
-});
 
 test.for([
   [

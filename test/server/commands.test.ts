@@ -34,7 +34,7 @@ test("files and pipes get the command's own bytes", async () => {
 test("an error line that is not UTF-8 is kept, and binary output is described", async () => {
   const { run } = await shell({ "blob.bin": Buffer.from(Array.from({ length: 4096 }, (_, index) => index % 256)) });
   expect(await run(String.raw`printf 'error: caf\351 is closed\n' >&2; exit 1`)).toContain(
-    "error: caf\ufffd is closed",
+    String.raw`error: caf\xE9 is closed`,
   );
   const reply = await run("cat blob.bin");
   expect(reply).toMatch(/^exit 0, binary output of 4 KB not shown, recall \w+$/);

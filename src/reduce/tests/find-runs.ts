@@ -1,46 +1,105 @@
-/** Finds the runs in an output, in order. The first signature wins, so a run that a test prints stays inside its own. */
+/** Finds the test runs in an output, in order. The first signature wins, so a run that a test prints stays inside its own. */
+import { type CommandPart, reachesUs } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
+import type { OutputContext } from "../context.ts";
 import { anyAtStart, seek, textAt } from "../scan.ts";
-import { countSureRuns, fansOut, hiddenByPipe, type Invocation } from "./invocation.ts";
-import type { Report, Runner } from "./report.ts";
+import { clipBeside } from "./message.ts";
+import { findBanners, wrapperNoiseIn } from "./package-scripts.ts";
+import type { Report, Runner, Sighting } from "./report.ts";
 import { RUNNERS } from "./runners/index.ts";
 
-const WRAPPER_FAILED = /^g?make(?:\[\d+\])?: \*{3}|^npm (?:error|ERR!) |^ ?ELIFECYCLE |^error Command failed/;
-
-/** Whether the summary that was seen speaks for the whole run, given what a pipe may have hidden. */
-function isSummaryWhole(report: Report, runner: Runner, lines: readonly Line[], command: string): boolean {
-  const hidden = hiddenByPipe(command, lines.length);
-  if (hidden === undefined) return true;
-  // Another run may have followed. When stderr went round the pipe, the runner's own summary is all there is.
-  if (!runner.hasPartialSummaries) return hidden !== "end" || !/2>&1|\|&/.test(command);
-  // These runners close a failed run with a line that says so, which `tail` keeps.
-  return hidden === "start" && report.counts.passed !== 0;
+export interface FoundReport extends Report {
+  /** The index of the first line that is surely the run's. A parser only guesses at those between `start` and this. */
+  sightedAt?: number;
+  hasPartialSummaries?: boolean;
 }
 
-export function findRuns(lines: readonly Line[], { command, isRunnerAlone }: Invocation): Report[] {
-  const reports: Report[] = [];
-  let runners = RUNNERS;
-  let signatures = anyAtStart(runners.map((runner) => runner.signature));
+/** Consecutive lines of output, and the parts of the command that printed them. */
+export interface PrintedLines {
+  lines: readonly Line[];
+  parts: readonly CommandPart[];
+}
+
+export interface LinesWithRuns extends PrintedLines {
+  reports: FoundReport[];
+  /** Nothing but test runners printed here, so whatever precedes a run is that runner's own noise. */
+  isRunnerAlone: boolean;
+  isWrapperNoise(line: Line): boolean;
+}
+
+/** Parsers see no longer line, which bounds what any pattern can cost. JSON reports are not matched but parsed. */
+const MAX_PARSED_CHARACTERS = 4000;
+
+function clipForParsing(line: Line, index: number, lines: readonly Line[]): Line {
+  if (line.text.length <= MAX_PARSED_CHARACTERS || line.text.startsWith('{"')) return line;
+  const neighbours = [lines[index - 1]?.text, lines[index + 1]?.text];
+  return { ...line, text: clipBeside(line.text, neighbours, MAX_PARSED_CHARACTERS) };
+}
+
+const signaturesOf = (runners: readonly Runner[]) => anyAtStart(runners.map((runner) => runner.signature));
+const ANY_SIGNATURE = signaturesOf(RUNNERS);
+
+type Search = Omit<Sighting, "at" | "floor">;
+
+/** Asks every runner, or `only` that one. */
+function readReports(sighting: Search, only?: Runner): FoundReport[] {
+  const { lines } = sighting;
+  const reports: FoundReport[] = [];
+  let runners = only ? [only] : RUNNERS;
+  let signatures = only ? signaturesOf(runners) : ANY_SIGNATURE;
   let floor = 0;
   for (let at = seek(lines, 0, signatures); at < lines.length; at = seek(lines, Math.max(at, floor), signatures)) {
     const runner = runners.find((each) => each.signature.test(textAt(lines, at)));
     if (!runner) break;
-    const report = runner.read({ lines, at, floor, command, isAlone: isRunnerAlone });
+    const report = runner.read({ ...sighting, at, floor });
     if (report) {
-      report.hasSummary &&= isSummaryWhole(report, runner, lines, command);
-      report.end = Math.max(report.end, at + 1);
-      reports.push(report);
-      floor = report.end;
+      floor = Math.max(report.end, at + 1);
+      reports.push({ ...report, end: floor, sightedAt: at, hasPartialSummaries: runner.hasPartialSummaries });
     } else {
       runners = runners.filter((each) => each !== runner);
-      signatures = anyAtStart(runners.map((each) => each.signature));
+      signatures = signaturesOf(runners);
     }
   }
-  const [first] = reports;
-  // The pipe may have taken a whole run.
-  if (first && hiddenByPipe(command, lines.length) !== undefined) {
-    const isWrapperFailed = seek(lines, floor, WRAPPER_FAILED) < lines.length;
-    if (reports.length < countSureRuns(command) || fansOut(command) || isWrapperFailed) first.hasSummary = false;
+  return reports;
+}
+
+/** Where the command names its one runner, what looks like another runner's summary was printed by a test. */
+function readOnlyRun(sighting: Search): FoundReport[] {
+  const words = sighting.command.split(" ");
+  const isNamed = ({ runner }: Report) => words.includes(runner.replace(/:test$/, ""));
+  const reports = readReports(sighting);
+  if (reports.every(isNamed)) return reports;
+  for (const runner of RUNNERS) {
+    const own = readReports(sighting, runner);
+    if (own.length > 0 && own.every(isNamed)) return own;
   }
   return reports;
+}
+
+/** With several runners, one whose exit code is lost may have printed only an error, which is no noise of the next. */
+function isRunnerAlone(parts: readonly CommandPart[]): boolean {
+  const printing = parts.filter(reachesUs);
+  const areRunners = printing.length > 0 && printing.every((part) => part.role === "tests" && !part.isScript);
+  return areRunners && (printing.length === 1 || printing.every((part) => part.exit === "kept"));
+}
+
+/** Parsers read their runner's flags from this. The flags of `sed -n` or `ls -l` beside it would mislead them. */
+function commandTextOf(parts: readonly CommandPart[]): string {
+  const runnable = parts.filter((part) => part.role === "tests" || part.role === "log" || part.role === "unknown");
+  return runnable
+    .map(({ wrappers, program, args }) => [...wrappers, program, ...args].join(" "))
+    .join("\n")
+    .slice(0, 4000);
+}
+
+export function findRuns({ lines, parts }: PrintedLines, context: OutputContext): LinesWithRuns {
+  const banners = findBanners(lines);
+  // What a `pretest` script prints comes before the run, and is not the runner's.
+  const isAlone = isRunnerAlone(parts) && !banners.some(({ name }) => /^(?:pre|post)/.test(name ?? ""));
+  const [only, ...others] = parts.filter(reachesUs);
+  const isOnlyRun = isAlone && others.length === 0 && only?.runs === "once" && !only.fansOut;
+  const exitCode = isOnlyRun && only.exit === "kept" ? context.exitCode : undefined;
+  const search = { lines: lines.map(clipForParsing), command: commandTextOf(parts), isAlone, isOnlyRun, exitCode };
+  const reports = isOnlyRun ? readOnlyRun(search) : readReports(search);
+  return { lines, parts, reports, isRunnerAlone: isAlone, isWrapperNoise: wrapperNoiseIn(lines, banners) };
 }

@@ -1,0 +1,149 @@
+/**
+ * Finds the reasons why a command that exited 0 with green summaries may still have failed. Any one rules out PASSED.
+ * Nearly all concern a part whose exit code is lost, since only its output can then tell how it ended.
+ */
+import { type CommandPart, type OutputFilter, reachesUs, showsContents } from "../../command/model.ts";
+import type { Line } from "../../text/lines.ts";
+import { isErrorLine, isWarningLine } from "../noise/salience.ts";
+import type { FoundReport, LinesWithRuns } from "./find-runs.ts";
+import { ranNoTest } from "./report.ts";
+
+/** `bash: line 1: cd: …`, `/bin/sh: 1: jest: not found`, and zsh's `cd:1: …` and `zsh:1: …`. */
+const SHELL_MESSAGE = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|cd|source):(?: |\d+: )(?!warning)/;
+const PROGRAM_MESSAGE = /^([\w.+-]+)(?:\[\d+\])?: /;
+/** A linter's finding need not hold any word for an error. */
+const FINDING = /^[^\s:]+\.\w+:\d+(?::\d+)?: (?!note|info)/;
+
+/** A coverage gate prints its verdict a few lines before the runner's summary. */
+const COVERAGE_OPTION = /^--cov|^--experimental-test-coverage/;
+const LINES_TO_SEE_A_GATE = 10;
+
+const nameOf = ({ program }: CommandPart) => program || "the command";
+const isLost = (part: CommandPart) => part.exit === "lost";
+
+/** Whether a line is the shell's complaint, or that of a program whose exit code is lost, such as `cd` or `make`. */
+export function isComplaint({ text }: Line, parts: readonly CommandPart[]): boolean {
+  if (SHELL_MESSAGE.test(text)) return parts.some(isLost);
+  const program = PROGRAM_MESSAGE.exec(text)?.[1];
+  const isOfLostPart = (part: CommandPart) => isLost(part) && [part.program, ...part.wrappers].includes(program ?? "");
+  return program !== undefined && parts.some(isOfLostPart) && isErrorLine(text) && !text.includes("(ignored)");
+}
+
+/** A part must show a summary if it runs tests, or if it may and nothing else tells how it ended. */
+function needsSummary(part: CommandPart): boolean {
+  if (part.role === "tests") return part.runs !== "branch" || isLost(part);
+  return part.role === "unknown" && isLost(part) && part.stdout.to !== "program" && part.runs !== "background";
+}
+
+/** The filters that may have dropped lines. A `head` or `tail` that gave fewer lines than it allows dropped none. */
+function cuttingFilters({ stdout }: CommandPart, lineCount: number): OutputFilter[] {
+  const filters = stdout.filters.filter((filter) => filter.keeps !== "all");
+  const lastCut = filters.findLastIndex((filter) => filter.lineCount === undefined || lineCount >= filter.lineCount);
+  return filters.slice(0, lastCut + 1).filter((filter) => !filter.isHarmless);
+}
+
+/** Whether the end of a part's output speaks for all of it. */
+function isEndEnough(part: CommandPart, tail: OutputFilter, reports: readonly FoundReport[]): boolean {
+  if (part.role !== "tests" || part.fansOut) return false;
+  if (part.args.some((word) => COVERAGE_OPTION.test(word)) && (tail.lineCount ?? 0) < LINES_TO_SEE_A_GATE) return false;
+  // Runners with a summary for each package close a failed run with a line that says so, except in JSON.
+  const partial = reports.filter((report) => report.hasPartialSummaries);
+  return partial.every((report) => !ranNoTest(report.counts) && !part.args.includes("-json"));
+}
+
+/** One check of a part that runs tests, builds or is unknown. It gives its reason, or undefined when it has none. */
+type PartCheck = (part: CommandPart, found: LinesWithRuns) => string | undefined;
+
+const checkDestination: PartCheck = (part, { reports }) => {
+  const { stdout, stderr, role } = part;
+  const isHidden = stdout.to !== "us" && (isLost(part) || (role === "tests" && reports.length === 0));
+  if (isHidden && (role === "tests" || stdout.to === "file")) {
+    return `the output of ${nameOf(part)} went to ${stdout.to === "file" ? "a file" : "another program"}`;
+  }
+  const hasOneSummary = role === "tests" && !part.isScript && !reports.some((report) => report.hasPartialSummaries);
+  const areErrorsHidden = isLost(part) && stderr.to === "file" && stdout.to === "us" && !hasOneSummary;
+  return areErrorsHidden ? `the errors of ${nameOf(part)} went to a file` : undefined;
+};
+
+const checkFilters: PartCheck = (part, { lines, reports }) => {
+  if (!isLost(part) || part.stdout.to !== "us") return undefined;
+  const lineCount = (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 1) + 1;
+  const cutting = cuttingFilters(part, lineCount);
+  const filter = cutting.find((each) => each.keeps !== "tail" || !isEndEnough(part, each, reports));
+  return filter && `${filter.program} may have hidden a failure of ${nameOf(part)}`;
+};
+
+/** A run that is stopped between two packages, or a round of a loop that prints nothing, leaves no trace. */
+const checkSilentEnd: PartCheck = (part, { reports }) => {
+  if (!isLost(part) || !needsSummary(part)) return undefined;
+  if (part.runs === "repeatedly") return `the loop lost the exit codes of ${nameOf(part)}`;
+  const hasSeveralSummaries = part.isScript || reports.some((report) => report.hasPartialSummaries);
+  const mayBeStopped = part.runs === "background" || part.wrappers.some((name) => name.endsWith("timeout"));
+  return hasSeveralSummaries && mayBeStopped ? `${nameOf(part)} may have been stopped early` : undefined;
+};
+
+const PART_CHECKS = [checkDestination, checkFilters, checkSilentEnd];
+
+function checkSummaryCount({ parts, reports }: LinesWithRuns): string | undefined {
+  const needing = parts.filter(needsSummary);
+  // Consecutive runs of `go test` or `cargo test` read as one. Their exit codes must then vouch for them.
+  const isVouched = (part: CommandPart) => part.exit === "kept" && !part.isScript && part.stdout.to === "us";
+  const merged = needing.filter(
+    (part, index) =>
+      reports.some((report) => report.hasPartialSummaries && report.runner === part.program) &&
+      needing.slice(index + 1).some((later) => later.program === part.program) &&
+      isVouched(part),
+  );
+  const [wanted, seen] = [needing.length - merged.length, reports.length];
+  if (seen >= wanted) return undefined;
+  const unknown = needing.find((part) => part.role === "unknown");
+  if (unknown) return `the exit code of ${nameOf(unknown)} is lost`;
+  return seen === 0 ? `no summary from ${nameOf(needing[0] as CommandPart)}` : `only ${seen} of ${wanted} runs seen`;
+}
+
+/** The lines that no run accounts for. Those before the last run count only where another program printed there. */
+function checkOtherOutput({ lines, parts, reports, isWrapperNoise }: LinesWithRuns): string | undefined {
+  const lost = parts.filter((part) => isLost(part) && reachesUs(part) && !showsContents(part));
+  const other =
+    lost.find((part) => part.role === "log") ?? (parts.filter(needsSummary).length > 1 ? lost[0] : undefined);
+  const gaps = reports.map((report, index) => lines.slice(reports[index - 1]?.end ?? 0, report.start));
+  const watched = [...(other ? gaps.flat() : []), ...lines.slice(reports.at(-1)?.end)];
+  const isFailure = (line: Line) =>
+    (isErrorLine(line.text) || FINDING.test(line.text)) &&
+    !isWarningLine(line.text) &&
+    (!isWrapperNoise(line) || !line.text.startsWith("> "));
+  const part = other ?? lost.at(-1);
+  return part && watched.some(isFailure)
+    ? `an error was printed and the exit code of ${nameOf(part)} is lost`
+    : undefined;
+}
+
+function checkSilentParts({ parts }: LinesWithRuns): string | undefined {
+  const part = parts.find((each) => /^(?:cd|pushd)$/.test(each.program) && isLost(each) && each.stderr.to !== "us");
+  return part && `${part.program} may have failed unseen`;
+}
+
+/** `parts` are those of the whole command, since a complaint may land among another part's lines. */
+function checkComplaints({ lines, reports }: LinesWithRuns, parts: readonly CommandPart[]): string | undefined {
+  const outside = [0, ...reports.map((report) => report.end)].map((from, index) =>
+    lines.slice(from, reports[index]?.start),
+  );
+  const complaint = [...outside.flat(), ...reports.flatMap((report) => report.stray)].find((line) =>
+    isComplaint(line, parts),
+  );
+  return complaint && `a command failed at line ${complaint.number}`;
+}
+
+/** The reasons, worded for the status line, with the most telling first. */
+export function findDoubts(found: LinesWithRuns, allParts: readonly CommandPart[]): string[] {
+  const runnable = found.parts.filter((part) => part.role === "tests" || needsSummary(part) || part.role === "log");
+  const unfinished = found.reports.find((report) => !report.hasSummary);
+  return [
+    checkComplaints(found, allParts),
+    ...PART_CHECKS.flatMap((check) => runnable.map((part) => check(part, found))),
+    unfinished && `a ${unfinished.runner} run has no summary`,
+    checkSummaryCount(found),
+    checkOtherOutput(found),
+    checkSilentParts(found),
+  ].filter((doubt) => doubt !== undefined);
+}

@@ -1,0 +1,71 @@
+/** Reads the banners that npm, pnpm and yarn print before a script, which tell what `npm test` really ran. */
+import type { CommandPart } from "../../command/model.ts";
+import { parseCommand } from "../../command/parse.ts";
+import type { Line } from "../../text/lines.ts";
+import { anyOf, textAt } from "../scan.ts";
+
+/** `> shop@1.0.0 test`, to which pnpm adds the package's folder. */
+const NPM_BANNER = /^> (?:(\S*)@\S* )?([\w:.-]+)(?: (\/.*|[A-Z]:\\.*))?$/;
+
+const WRAPPER_NOISE = anyOf(
+  /^(?:yarn (?:run|workspace) v\d|Done in [\d.]+m?s\b|info Visit https:\/\/yarnpkg|error Command failed with exit code)/,
+  /^\s?ELIFECYCLE\s+(?:Test|Command) failed/,
+  /^npm (?:error|ERR!) (?:Lifecycle script|Test failed|code (?:\d+|ELIFECYCLE)$|errno \d|path |location |command )/,
+  /^npm notice\b|^g?make(?:\[\d+\])?: (?:Entering|Leaving) directory/,
+  /^\(Use `node --trace-\w+ \.\.\.` to show where/,
+);
+
+export interface ScriptBanner {
+  /** The index of the banner's first line. The second holds the script's text. */
+  index: number;
+  packageName?: string;
+  folder?: string;
+  /** Yarn does not print it. */
+  name?: string;
+  text: string;
+}
+
+export function bannerAt(lines: readonly Line[], index: number): ScriptBanner | undefined {
+  const [first, second] = [textAt(lines, index), textAt(lines, index + 1)];
+  if (first.startsWith("yarn run v") && second.startsWith("$ ")) return { index, text: second.slice(2) };
+  const match = second.startsWith("> ") && textAt(lines, index - 1).trim() === "" && NPM_BANNER.exec(first);
+  return match ? { index, packageName: match[1], name: match[2], folder: match[3], text: second.slice(2) } : undefined;
+}
+
+export function findBanners(lines: readonly Line[]): ScriptBanner[] {
+  return lines.flatMap((_, index) => bannerAt(lines, index) ?? []);
+}
+
+/** Gives a test for the lines that a package manager or `make` prints around every script. */
+export function wrapperNoiseIn(lines: readonly Line[], banners: readonly ScriptBanner[]): (line: Line) => boolean {
+  const numbers = new Set(banners.flatMap(({ index }) => [lines[index]?.number, lines[index + 1]?.number]));
+  return ({ text, number }) => numbers.has(number) || WRAPPER_NOISE.test(text);
+}
+
+function callsScript({ program, args, fansOut }: CommandPart, { name }: ScriptBanner): boolean {
+  if (fansOut || !/^(?:npm|pnpm|yarn)$/.test(program)) return false;
+  return name === undefined || args.includes(name) || (name === "test" && args[0] === "t");
+}
+
+/** The parts of a script's text. In a test script that names no known runner, the last unknown program is the runner. */
+export function parseScript(text: string, caller: CommandPart): CommandPart[] {
+  const parts = parseCommand(text, caller);
+  const at = parts.findLastIndex((part) => part.role === "unknown" && part.stdout.to !== "program");
+  const part = parts[at];
+  if (!part || caller.role !== "tests" || parts.some((each) => each.role === "tests")) return parts;
+  return parts.with(at, { ...part, role: "tests", isScript: true });
+}
+
+/** Replaces each call of a package script with the parts of that script, where its banner was printed. */
+export function expandScripts(parts: readonly CommandPart[], banners: readonly ScriptBanner[]): CommandPart[] {
+  const expanded = [...parts];
+  let from = 0;
+  for (const banner of banners) {
+    const at = expanded.findIndex((part, index) => index >= from && callsScript(part, banner));
+    const caller = expanded[at];
+    if (!caller) continue;
+    expanded.splice(at, 1, ...parseScript(banner.text, caller));
+    from = at;
+  }
+  return expanded;
+}
