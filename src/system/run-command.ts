@@ -7,7 +7,7 @@ import type { Readable } from "node:stream";
 import { codeOf, UserError } from "../text/user-error.ts";
 import { MAX_OUTPUT_BYTES } from "./output-limit.ts";
 import { takePipe } from "./pipe.ts";
-import { endGroup, forgetWhenEmpty, trackGroup } from "./process-groups.ts";
+import { ProcessTree } from "./process-groups.ts";
 import { shellInvocation } from "./shell.ts";
 
 export { MAX_OUTPUT_BYTES };
@@ -33,20 +33,22 @@ export interface CommandRequest {
 }
 
 async function start(command: string, cwd: string) {
+  const tree = new ProcessTree();
   const pipe = await takePipe();
   const reader = pipe && new Socket({ fd: pipe.readDescriptor, readable: true, writable: false });
   const output = pipe?.writeDescriptor ?? "pipe";
   try {
     const child = spawn(...shellInvocation(command), {
       cwd,
-      env: { ...process.env, PWD: cwd },
+      env: { ...process.env, ...tree.variables, PWD: cwd },
       stdio: ["ignore", output, output],
       detached: process.platform !== "win32",
       windowsHide: true,
     });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
+    tree.track(child);
     const streams = [reader, child.stdout, child.stderr].filter((stream) => stream != null);
-    return { child, leader: child.pid, streams };
+    return { child, tree, streams };
   } catch (error) {
     reader?.destroy();
     const next = codeOf(error) === "E2BIG" ? "It is too long: put it in a script and run that." : "Check it and `cwd`.";
@@ -68,15 +70,14 @@ function drained(stream: Readable): Promise<void> {
   });
 }
 
-/** Returns when the shell exits. Rejects, with the process group ended, when `signal` aborts. */
+/** Returns when the shell exits. Rejects, with all its processes ended, when `signal` aborts. */
 export async function runCommand({ command, cwd, timeoutSeconds, signal, onOutput }: CommandRequest): Promise<Ending> {
   signal.throwIfAborted();
-  const { child, leader, streams } = await start(command, cwd);
-  trackGroup(leader);
+  const { child, tree, streams } = await start(command, cwd);
 
   let stopped: { ending?: Ending; done: Promise<void> } | undefined;
   const stop = (ending?: Ending) => {
-    stopped ??= { ending, done: endGroup(leader) };
+    stopped ??= { ending, done: tree.end() };
   };
   const cancel = () => stop();
   let roomBytes = MAX_OUTPUT_BYTES;
@@ -98,7 +99,6 @@ export async function runCommand({ command, cwd, timeoutSeconds, signal, onOutpu
   signal.removeEventListener("abort", cancel);
   // What a background job prints from here on is read and dropped, so that it neither blocks nor gets SIGPIPE.
   for (const stream of streams) (stream as Socket).off("data", collect).resume().unref();
-  forgetWhenEmpty(leader);
 
   signal.throwIfAborted();
   return stopped?.ending ?? (name ? { kind: "signal", name } : { kind: "exit", code });
