@@ -1,6 +1,7 @@
 /** Tool definitions: what a host sends of one, and the shorter forms that the proxy serves. */
 import type { Tool } from "@modelcontextprotocol/sdk/types.js";
 import { isRecord } from "../system/values.ts";
+import { stringifyExactly, withDoubles } from "./exact-numbers.ts";
 
 export type ToolDefinition = Tool;
 type Schema = Tool["inputSchema"];
@@ -24,7 +25,8 @@ export function toDefinitions(items: unknown): ToolDefinition[] {
 
 /** The part of some definitions that the model is sent on every turn. */
 export function sentText(tools: readonly ToolDefinition[]): string {
-  return JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })));
+  const sent = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  return JSON.stringify(withDoubles(sent));
 }
 
 export function isReadOnly(tool: ToolDefinition): boolean {
@@ -65,7 +67,7 @@ export function withoutUnusedDefinitions(schema: Schema): Schema {
 
 /** A schema as the model needs it to write a call. */
 export function schemaText({ inputSchema }: ToolDefinition): string {
-  return JSON.stringify({ ...withoutUnusedDefinitions(inputSchema), $schema: undefined });
+  return stringifyExactly({ ...withoutUnusedDefinitions(inputSchema), $schema: undefined });
 }
 
 /** A sentence ends at a full stop, or at a line break, unless the next line goes on in lower case. */

@@ -24,11 +24,12 @@ export function addCatalogCommands(program: Command): void {
     .description("Serve other MCP servers' tools on demand, over stdio")
     .requiredOption("--config <file>", "an mcpServers map, or an OpenCode config", parseFile)
     .action(async ({ config }) => {
-      const [{ createProxy }, { serveStdio }] = await Promise.all([
+      const [{ createProxy }, { HostTransport }, { serveStdio }] = await Promise.all([
         import("../catalog/proxy/server.ts"),
+        import("../catalog/proxy/host-transport.ts"),
         import("../mcp/lifetime.ts"),
       ]);
       const { server, stop } = await createProxy(config);
-      await serveStdio(server, stop);
+      await serveStdio(server, stop, new HostTransport());
     });
 }

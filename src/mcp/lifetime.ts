@@ -1,9 +1,14 @@
 /** Serves over stdio for exactly as long as the client is there. */
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 
 /** Runs `cleanUp` and exits when stdin or stdout closes, or on a signal (Claude Code 2.1 sends SIGINT). */
-export async function serveStdio(server: Server, cleanUp: () => Promise<void>): Promise<void> {
+export async function serveStdio(
+  server: Server,
+  cleanUp: () => Promise<void>,
+  transport: Transport = new StdioServerTransport(),
+): Promise<void> {
   // Stdout carries protocol only, whatever a library decides to print.
   globalThis.console = new console.Console(process.stderr);
   let isStopping = false;
@@ -17,5 +22,5 @@ export async function serveStdio(server: Server, cleanUp: () => Promise<void>): 
   process.stderr.on("error", () => {});
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
   server.onclose = stop;
-  await server.connect(new StdioServerTransport());
+  await server.connect(transport);
 }

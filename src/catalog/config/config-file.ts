@@ -1,4 +1,4 @@
-/** Reads a file of servers, in JSON with comments or in Codex's TOML, and the proxy's settings in it. */
+/** Reads a file of servers, in JSON with comments or in TOML, and the proxy's settings in it. */
 import { existsSync } from "node:fs";
 import { parseJsonc } from "../../system/jsonc.ts";
 import { readTextFile } from "../../system/text-file.ts";
@@ -6,7 +6,7 @@ import { isRecord } from "../../system/values.ts";
 import { UserError } from "../../text/user-error.ts";
 import { fieldsOf, isSwitchedOff, readEntry, type ServerEntry } from "./entry.ts";
 
-/** Claude Code's own file also holds its history, and grows to tens of megabytes. */
+/** A host's config may also hold its history, and grow to tens of megabytes. */
 const MAX_CONFIG_BYTES = 128 * 1024 ** 2;
 
 const SERVER_MAPS = ["mcpServers", "mcp", "mcp_servers"];
@@ -29,7 +29,7 @@ export async function readConfigFile(file: string): Promise<Record<string, unkno
   throw new UserError(`${file} must hold an object, such as {"mcpServers": {...}}. Fix it and try again.`);
 }
 
-/** OpenCode 2 keeps its servers one level down, beside settings for all of them. */
+/** Some configs keep their servers under `mcp.servers`, beside settings for all of them. */
 export function hasNestedServers({ mcp }: Record<string, unknown>): boolean {
   if (!isRecord(mcp) || !isRecord(mcp.servers)) return false;
   const { servers } = mcp;
@@ -38,6 +38,8 @@ export function hasNestedServers({ mcp }: Record<string, unknown>): boolean {
 
 /** The unchecked entries of a config, by name. */
 export function rawEntriesOf(config: Record<string, unknown>, file: string): [string, unknown][] {
+  // `servers` is too common a word to be taken for ours in a file that also has one of the other maps.
+  if (isRecord(config.servers) && !SERVER_MAPS.some((key) => key in config)) return Object.entries(config.servers);
   return SERVER_MAPS.flatMap((key) => {
     const map = config[key] ?? {};
     if (!isRecord(map)) return fieldsOf(config, `${file}: `).fail(key, "must be an object of servers by name");
@@ -52,7 +54,7 @@ export function requireEntries(config: Record<string, unknown>, file: string): M
   const entries = new Map(rawEntriesOf(config, file));
   if (entries.size > 0) return entries;
   const example = '{"mcpServers": {"NAME": {"command": "...", "args": []}}}';
-  throw new UserError(`${file} names no servers. Give it an mcpServers map, or OpenCode's mcp: ${example}`);
+  throw new UserError(`${file} names no servers. Give it an mcpServers map, or an mcp map: ${example}`);
 }
 
 export async function readProxyConfig(file: string): Promise<ProxyConfig> {
@@ -64,8 +66,8 @@ export async function readProxyConfig(file: string): Promise<ProxyConfig> {
   const alwaysLoad = fields.list("alwaysLoad") ?? [];
   const [timeoutMs, startTimeoutMs] = ["timeout", "startTimeout"].map(fields.milliseconds);
   const servers = [...requireEntries(config, file)]
-    // `{"enabled": false}` alone is how one OpenCode config switches off another's server.
-    .filter(([, raw]) => !(isSwitchedOff(raw) && isRecord(raw) && !raw.command && !raw.url))
+    // `{"enabled": false}` alone is how one of a host's configs switches off a server that another defines.
+    .filter(([, raw]) => !(isSwitchedOff(raw) && isRecord(raw) && !raw.command && !raw.url && !raw.httpUrl))
     .map(([name, raw]) => readEntry(name, raw, file))
     .map((entry) => ({
       ...entry,

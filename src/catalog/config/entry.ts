@@ -16,7 +16,7 @@ export interface ServerEntry {
   allow?: string[];
   deny: string[];
   alwaysLoad: string[];
-  /** The variables that Codex is told to pass on. It passes few others. */
+  /** The variables that `env_vars` tells the host to pass on. A host that reads this key passes few others. */
   passedVariables: string[];
   timeoutMs?: number;
   startTimeoutMs?: number;
@@ -37,7 +37,7 @@ const ENTRY_KEYS = (
   "allow deny alwaysLoad timeout startTimeout enabled_tools disabled_tools"
 ).split(" ");
 
-/** A smaller number was meant as seconds. */
+/** Timeouts below this are refused, because they were surely meant as seconds. */
 const MIN_TIMEOUT_MS = 100;
 /** Node fires a longer timer at once. */
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
@@ -87,7 +87,7 @@ export function fieldsOf(object: Record<string, unknown>, place: string) {
 
 type Fields = ReturnType<typeof fieldsOf>;
 
-/** Codex names the variables that hold headers, where other hosts write a reference. */
+/** An entry gives its headers as values, or as the names of variables that hold them. */
 function headersOf(fields: Fields): Record<string, string> {
   const bearer = fields.text("bearer_token_env_var");
   const named = Object.entries(fields.map("env_http_headers") ?? {});
@@ -99,11 +99,24 @@ function headersOf(fields: Fields): Record<string, string> {
   };
 }
 
+function impliedKind({ command, url, httpUrl }: Record<string, unknown>): Endpoint["kind"] {
+  if (command !== undefined) return "stdio";
+  if (httpUrl !== undefined) return "http";
+  return url === undefined ? "stdio" : "remote";
+}
+
+/** `tools` is an allow list where it is a list of names. Elsewhere it is a table of settings by tool. */
+function allowedToolsOf({ tools }: Record<string, unknown>, fields: Fields): string[] | undefined {
+  const isNames = Array.isArray(tools) && tools.every((each) => typeof each === "string");
+  const listed = isNames && !tools.includes("*") ? tools : undefined;
+  return fields.list("allow") ?? fields.list("enabled_tools") ?? fields.list("includeTools") ?? listed;
+}
+
 function endpointOf(raw: Record<string, unknown>, fields: Fields): Endpoint {
-  const implied = raw.command === undefined && raw.url !== undefined ? "remote" : "stdio";
-  const kind = KINDS.get(raw.type ?? implied) ?? fields.fail("type", "must be stdio, local, http, sse or remote");
+  const kind =
+    KINDS.get(raw.type ?? impliedKind(raw)) ?? fields.fail("type", "must be stdio, local, http, sse or remote");
   if (kind !== "stdio") {
-    const url = fields.text("url") ?? fields.fail("url", "is missing");
+    const url = fields.text("httpUrl") ?? fields.text("url") ?? fields.fail("url", "is missing");
     if (!/^https?:\/\/|^\$?\{/i.test(url)) fields.fail("url", "must start with http:// or https://");
     return { kind, url, headers: headersOf(fields) };
   }
@@ -128,15 +141,15 @@ export function readEntry(name: string, raw: unknown, file: string): ServerEntry
   const fields = fieldsOf(raw, `${file}: server ${name}: `);
   const { disabledTools: _, ...rest } = raw;
   fieldsOf(rest, `${file}: server ${name}: `).refuseMisspelt(ENTRY_KEYS);
-  // OpenCode 2 has an object of timeouts.
+  // `timeout` is either one number or an object of timeouts.
   const timeouts = isRecord(raw.timeout) ? ["timeout.execution", "timeout.startup"] : ["timeout", "startTimeout"];
   const [timeoutMs, startTimeoutMs] = timeouts.map(fields.milliseconds);
   return {
     name,
     endpoint: endpointOf(raw, fields),
     isEnabled: fields.flag("enabled") !== false && fields.flag("disabled") !== true,
-    allow: fields.list("allow") ?? fields.list("enabled_tools"),
-    deny: ["deny", "disabled_tools", "disabledTools"].flatMap((key) => fields.list(key) ?? []),
+    allow: allowedToolsOf(raw, fields),
+    deny: ["deny", "disabled_tools", "disabledTools", "excludeTools"].flatMap((key) => fields.list(key) ?? []),
     alwaysLoad: raw.alwaysLoad === true ? ["*"] : raw.alwaysLoad === false ? [] : (fields.list("alwaysLoad") ?? []),
     passedVariables: stringsIn(raw.env_vars),
     timeoutMs: timeoutMs ?? fields.seconds("tool_timeout_sec"),

@@ -5,6 +5,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isRecord } from "../../system/values.ts";
+import { isDisguisedNumber } from "../exact-numbers.ts";
 import type { Endpoint } from "./entry.ts";
 import { REFERENCE } from "./reference.ts";
 
@@ -20,13 +21,13 @@ const KEY_SHAPE = /^(?=.*\d)(?=.*[a-z])(?=.*[a-z\d]{12})[\w+=.~-]{20,}$/i;
 /** Replacing shorter texts would damage more than it hides. */
 const MIN_CHARACTERS = { secret: 5, other: 8 };
 
-const isSecretName = (name: string) =>
+const soundsSecret = (name: string) =>
   SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) && !SETTING_NAME.test(name);
 
 /** True for a variable's value that can be printed: a place, a reference, or a short word or number. */
 export function isPlainSetting(name: string, value: string): boolean {
   if (/^([~.]?[/\\]|\.$|[a-z]:[/\\]|\w+:\/\/|(true|false|)$)/i.test(value) || value.search(REFERENCE) >= 0) return true;
-  return !isSecretName(name) && /^([a-z_,]{1,12}|[\d.]{1,7})$/i.test(value);
+  return !soundsSecret(name) && /^([a-z_,]{1,12}|[\d.]{1,7})$/i.test(value);
 }
 
 function parseObject(text: string): Record<string, unknown> {
@@ -45,13 +46,13 @@ function secretsIn(name: string, value: string): string[] {
     return fields.flatMap(([key, each]) => secretsIn(key, typeof each === "string" ? each : JSON.stringify(each)));
   }
   const pairs = [...value.matchAll(/(?<=^|[?&; ])([\w-]+)=([^&;#\s]+)/g)];
-  const parts = pairs.flatMap(([, key = "", each = ""]) => (isSecretName(key) || KEY_SHAPE.test(each) ? [each] : []));
+  const parts = pairs.flatMap(([, key = "", each = ""]) => (soundsSecret(key) || KEY_SHAPE.test(each) ? [each] : []));
   const url = /^[\w+.:-]+:\/\/(?:([^/@:]*)(?::([^/]*))?@)?[^/?#]*([^?#]*)/.exec(value);
   if (url) {
     const [, user = "", password = "", route = ""] = url;
     return [password, ...parts, ...[user, ...route.split("/")].filter((each) => KEY_SHAPE.test(each))];
   }
-  const isNamed = isSecretName(name) && !/^(true|false)$/i.test(value) && !(isAbsolute(value) && existsSync(value));
+  const isNamed = soundsSecret(name) && !/^(true|false)$/i.test(value) && !(isAbsolute(value) && existsSync(value));
   return isNamed || SCHEME.test(value) || KEY_SHAPE.test(value) ? [value.replace(SCHEME, "")] : parts;
 }
 
@@ -60,7 +61,7 @@ function namedArguments(args: string[]): [string, string][] {
   return args.map((word, index) => {
     const [, name, value] = /^-*([\w.-]+)(?:=|:(?!\/\/) *)(.+)$/s.exec(word) ?? [];
     const flag = word.startsWith("-") ? undefined : /^--?([\w-]+)$/.exec(args[index - 1] ?? "")?.[1];
-    if (flag && isSecretName(flag)) return [flag, word];
+    if (flag && soundsSecret(flag)) return [flag, word];
     return name && value ? [name, value] : [flag ?? "argument", word];
   });
 }
@@ -137,6 +138,7 @@ export class Secrets {
 
   /** For a result or a definition. The base64 of images, audio and blobs is left alone. */
   hideInData<Value>(value: Value): Value {
+    if (isDisguisedNumber(value)) return value;
     if (typeof value === "string") return this.hideInText(value) as Value;
     if (Array.isArray(value)) return value.map((item) => this.hideInData(item)) as Value;
     if (!isRecord(value)) return value;

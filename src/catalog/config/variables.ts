@@ -30,14 +30,18 @@ export function expandEndpoint(endpoint: Endpoint, configFile: string, secrets: 
     if (existsSync(file)) return decodeText(readFileSync(file));
     throw new UserError(`its entry refers to ${file}, which does not exist`);
   };
+  const lookUp = (variable: string) => builtInValue(variable) || process.env[variable];
+  const remember = (name: string, value: string | undefined) => {
+    if (value) secrets.add(name, value);
+    return value;
+  };
   const expand = (text: string, mayBeUnset = false) =>
-    text.replace(REFERENCE, (whole, name?: string, fallback?: string, openCodeName?: string, file?: string) => {
-      const variable = name ?? openCodeName;
-      const value = variable ? builtInValue(variable) || process.env[variable] : readBeside(String(file)).trim();
-      if (value) secrets.add(variable ?? "secret", value);
-      if (value || fallback !== undefined || !name) return value || fallback || "";
-      if (value !== undefined) return value;
-      if (mayBeUnset) return whole;
+    text.replace(REFERENCE, (whole, name = "", fallback?: string, optionalName?: string, file?: string) => {
+      if (file) return remember("secret", readBeside(file).trim()) ?? "";
+      if (optionalName) return remember(optionalName, lookUp(optionalName)) ?? "";
+      const value = remember(name, lookUp(name));
+      const filled = value || (fallback ?? value);
+      if (filled !== undefined || mayBeUnset) return filled ?? whole;
       throw new UserError(`its entry refers to the variable ${name}, which is not set`);
     });
   let expanded: Endpoint;

@@ -4,6 +4,7 @@ import { isRecord } from "../../system/values.ts";
 import { UsageError, UserError } from "../../text/user-error.ts";
 import { isAllowed, qualifiedName } from "../config/entry.ts";
 import { isReadOnly } from "../definitions.ts";
+import { isDisguisedNumber, parseExactly } from "../exact-numbers.ts";
 import { type CallOptions, SessionLost, type Upstream } from "../upstream/upstream.ts";
 import type { CatalogTool } from "./catalog.ts";
 import type { Fleet } from "./fleet.ts";
@@ -19,7 +20,7 @@ export interface Call {
 /** Models often send an object as a string of JSON. */
 function toObject(value: unknown): unknown {
   try {
-    return typeof value === "string" ? JSON.parse(value.trim() || "{}") : (value ?? {});
+    return typeof value === "string" ? parseExactly(value.trim() || "{}") : (value ?? {});
   } catch {
     return value;
   }
@@ -29,7 +30,8 @@ export function readCall(own: string, { name, arguments: given, ...rest }: Recor
   const usage = `${own} takes name, and arguments: an object with the tool's own arguments.`;
   const [unknown] = Object.keys(rest);
   if (unknown) throw new UsageError(`Unknown argument ${unknown.slice(0, 80)}. ${usage}`);
-  if (typeof name !== "string" || name.trim() === "") throw new UsageError(`name is required. ${usage}`);
+  if (typeof name !== "string" || name.trim() === "" || isDisguisedNumber(name))
+    throw new UsageError(`name is required. ${usage}`);
   const args = toObject(given);
   if (!isRecord(args)) throw new UsageError(`arguments must be an object. ${usage}`);
   return { name: name.trim().slice(0, 300), args, mustBeReadOnly: own === "tool_read" };

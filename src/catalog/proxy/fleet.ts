@@ -1,5 +1,4 @@
 /** All the servers behind one proxy, and the catalog that they make up at this moment. */
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ServerEntry } from "../config/entry.ts";
 import { Secrets } from "../config/secrets.ts";
 import { expandEndpoint } from "../config/variables.ts";
@@ -14,7 +13,8 @@ const REFRESH_WAIT_MS = 500;
 
 /** Waits for `work`, but no longer than `timeoutMs`. */
 export function waitAtMost<Result>(timeoutMs: number, work: Promise<Result>): Promise<Result | undefined> {
-  return Promise.race([work, sleep(timeoutMs, undefined, { ref: false })]);
+  const timeUp = new Promise<undefined>((resolve) => setTimeout(resolve, timeoutMs, undefined).unref());
+  return Promise.race([work, timeUp]);
 }
 
 export class Fleet {
@@ -23,7 +23,7 @@ export class Fleet {
   #built?: { listings: (Listing | undefined)[]; tools: CatalogTool[] };
 
   constructor(entries: readonly ServerEntry[], configFile: string) {
-    // One set for all: a file server can read the config that holds another server's key.
+    // All servers share one set of secrets, because a file server can read the config that holds another's key.
     const secrets = new Secrets();
     for (const { endpoint } of entries) secrets.addFrom(endpoint);
     this.upstreams = entries

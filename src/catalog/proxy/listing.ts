@@ -6,7 +6,7 @@ import type { CatalogTool, Source } from "./catalog.ts";
 
 export const DEFAULT_LIMIT = 5;
 
-/** Without this, Claude Code 2.1 hides the tool behind its own tool search. */
+/** Without this mark, a host that has a tool search of its own hides the tool behind it. */
 const ALWAYS_LOAD = { "anthropic/alwaysLoad": true };
 
 const CALL_SCHEMA = {

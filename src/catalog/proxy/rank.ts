@@ -5,6 +5,7 @@ import { fuseRankings } from "../../search/fuse.ts";
 import { termsOf, wordsOf } from "../../search/terms.ts";
 import { isRecord, valueAt } from "../../system/values.ts";
 import { firstSentence } from "../definitions.ts";
+import { withDoubles } from "../exact-numbers.ts";
 import type { CatalogTool } from "./catalog.ts";
 import { relatedTerms } from "./related-words.ts";
 
@@ -22,7 +23,7 @@ function parameterTexts(schema: unknown): string[] {
   return parameterTexts([properties, schema.description, schema.enum, schema.items, schema.anyOf, schema.oneOf]);
 }
 
-function fieldsOf({ server, definition }: CatalogTool): Field[] {
+function searchFieldsOf({ server, definition }: CatalogTool): Field[] {
   const { name, description = "", inputSchema } = definition;
   const summary = firstSentence(description);
   const title = definition.title ?? definition.annotations?.title ?? "";
@@ -31,7 +32,7 @@ function fieldsOf({ server, definition }: CatalogTool): Field[] {
     { terms: termsOf(server), weight: WEIGHTS.server },
     { terms: termsOf(summary), weight: WEIGHTS.summary - WEIGHTS.description },
     { terms: termsOf(`${title} ${description}`), weight: WEIGHTS.description },
-    { terms: [...new Set(termsOf(parameterTexts(inputSchema).join(" ")))], weight: WEIGHTS.parameters },
+    { terms: [...new Set(termsOf(parameterTexts(withDoubles(inputSchema)).join(" ")))], weight: WEIGHTS.parameters },
   ];
 }
 
@@ -82,7 +83,7 @@ const indexes = new WeakMap<readonly CatalogTool[], Bm25Index<CatalogTool>>();
 
 /** Each word of the query counts once for a tool: as itself, or for less as the related word that fits best. */
 export function rankByWords(tools: readonly CatalogTool[], query: string): CatalogTool[] {
-  const index = indexes.get(tools) ?? new Bm25Index(tools, fieldsOf);
+  const index = indexes.get(tools) ?? new Bm25Index(tools, searchFieldsOf);
   indexes.set(tools, index);
   const totals = new Map<CatalogTool, number>();
   for (const term of new Set(termsOf(query))) {

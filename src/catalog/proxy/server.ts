@@ -1,4 +1,4 @@
-/** `thresh proxy`: one MCP server in front of the user's others. The caller connects it to stdio. */
+/** `thresh proxy`: one MCP server in front of the user's others. The caller connects it to a `HostTransport`. */
 import { realpathSync } from "node:fs";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
@@ -18,6 +18,7 @@ import { loadSettings } from "../../system/settings.ts";
 import { describeError, UserError } from "../../text/user-error.ts";
 import { readProxyConfig } from "../config/config-file.ts";
 import type { ToolDefinition } from "../definitions.ts";
+import { withDoubles } from "../exact-numbers.ts";
 import { callTool, failure, readCall } from "./call.ts";
 import { OWN_TOOLS } from "./catalog.ts";
 import { Finder } from "./finder.ts";
@@ -55,7 +56,7 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
   async function answer({ name, arguments: args = {}, _meta }: CallToolRequest["params"], extra: Extra) {
     const started = start();
     if (name === "tool_search") {
-      const request = readSearchRequest(args);
+      const request = readSearchRequest(withDoubles(args));
       await started;
       return { content: [{ type: "text", text: await finder.search(request) }] } satisfies CallToolResult;
     }

@@ -3,6 +3,7 @@ import { Ajv, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { nearNames } from "../../text/words.ts";
 import type { ToolDefinition } from "../definitions.ts";
+import { stringifyExactly, withDoubles } from "../exact-numbers.ts";
 import { withinTime } from "./time-limit.ts";
 
 const MAX_PROBLEMS = 8;
@@ -11,12 +12,15 @@ const CHECK_MS = 500;
 /** Formats are left alone: servers accept more than their schemas say, such as a `uuid` without dashes. */
 const OPTIONS = { strict: false, allErrors: true, validateFormats: false, validateSchema: false, meta: false } as const;
 
+/** Rules that two different numbers can break once they are rounded to the same double. */
+const PRECISE_KEYWORDS = new Set(["exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "not", "oneOf"]);
+
 type Check = (args: unknown) => ErrorObject[];
 
 const checks = new WeakMap<ToolDefinition, Check>();
 
 function compile({ inputSchema }: ToolDefinition): ValidateFunction | undefined {
-  const { $schema, $async, ...schema } = inputSchema;
+  const { $schema, $async, ...schema } = withDoubles(inputSchema);
   for (const Validator of /draft-0/.test(String($schema)) ? [Ajv] : [Ajv2020, Ajv]) {
     try {
       return new Validator({ ...OPTIONS, logger: false }).compile(schema);
@@ -34,10 +38,16 @@ function checkFor(tool: ToolDefinition): Check {
   return canRunAway ? (args) => withinTime(CHECK_MS, () => check(args)) ?? [] : check;
 }
 
+/** Rounded numbers would mislead, so for those the reader is sent to the schema that follows the problems. */
+function describeChoices(choices: unknown[]): string {
+  const isRounded = choices.some((each) => typeof each === "number" && Math.abs(each) > Number.MAX_SAFE_INTEGER);
+  return isRounded ? "the values in the schema" : JSON.stringify(choices);
+}
+
 function describe({ instancePath, keyword, params, message }: ErrorObject, given: string[]): string {
   const at = (...last: string[]) => [...instancePath.split("/").slice(1), ...last].join(".") || "arguments";
   if (keyword === "additionalProperties") return `${at(params.additionalProperty)} is not a known argument`;
-  if (keyword === "enum") return `${at()} must be one of ${JSON.stringify(params.allowedValues)}`;
+  if (keyword === "enum") return `${at()} must be one of ${describeChoices(params.allowedValues)}`;
   if (keyword !== "required") return `${at()} ${message}`;
   const [near] = instancePath ? [] : nearNames(params.missingProperty, given);
   return `${at(params.missingProperty)} is required${near ? ` (you sent ${near})` : ""}`;
@@ -47,7 +57,10 @@ export function problemsWith(tool: ToolDefinition, args: Record<string, unknown>
   const check = checks.get(tool) ?? checkFor(tool);
   checks.set(tool, check);
   const unknown = Object.keys(args).filter((key) => !Object.hasOwn(tool.inputSchema.properties ?? {}, key));
-  const errors = check(args).slice(0, 100);
+  const rounded = withDoubles(args);
+  const errors = check(rounded).slice(0, 100);
+  const isInDoubt = errors.some(({ keyword }) => PRECISE_KEYWORDS.has(keyword));
+  if (isInDoubt && JSON.stringify(rounded) !== stringifyExactly(args)) return [];
   const problems = [...new Set(errors.map((error) => describe(error, unknown).slice(0, 300)))];
   return problems.length > MAX_PROBLEMS ? [...problems.slice(0, MAX_PROBLEMS), "and more"] : problems;
 }

@@ -1,10 +1,11 @@
 /** Each server's last listing, kept in the state folder so that the proxy can list its tools before any has started. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { keyOf, readStateJson, statePath, writeStateFile } from "../../store/state.ts";
+import { keyOf, statePath, writeStateFile } from "../../store/state.ts";
 import { isRecord } from "../../system/values.ts";
 import type { Endpoint } from "../config/entry.ts";
 import { type Listing, toDefinitions } from "../definitions.ts";
+import { parseExactly, stringifyExactly } from "../exact-numbers.ts";
 
 /** Equal for entries that start the same server. `node server.js` is another server in another folder. */
 export function endpointKey(endpoint: Endpoint): string {
@@ -17,9 +18,18 @@ export function endpointKey(endpoint: Endpoint): string {
 
 const fileOf = (key: string) => statePath("catalog", `${key}.json`);
 
+/** A missing or damaged file gives undefined, and the server is asked again. */
+function readStored(key: string): unknown {
+  try {
+    return parseExactly(readFileSync(fileOf(key), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
 /** `silent` is a server that was waited for and gave no listing. It is not waited for again. */
 export function readCached(key: string): Listing | "silent" | undefined {
-  const stored = readStateJson(fileOf(key));
+  const stored = readStored(key);
   if (!isRecord(stored)) return undefined;
   if (stored.tools === null) return "silent";
   if (!Array.isArray(stored.tools)) return undefined;
@@ -30,7 +40,7 @@ export function readCached(key: string): Listing | "silent" | undefined {
 export function writeCached(key: string, listing: Listing | "silent"): void {
   if (listing === "silent" && readCached(key)) return;
   try {
-    writeStateFile(fileOf(key), JSON.stringify(listing === "silent" ? { tools: null } : listing));
+    writeStateFile(fileOf(key), stringifyExactly(listing === "silent" ? { tools: null } : listing));
   } catch {
     // Without a state folder, every start is a first start.
   }

@@ -1,6 +1,6 @@
 /**
  * MCP over a child's stdio. The SDK's own transport ends only the process that it started, which leaves the real
- * server behind `npx` or `uvx` running. This one gives each server a process group, and ends that.
+ * server behind `npx` or `uvx` running. This one ends all the processes that the server started.
  */
 import { type ChildProcessWithoutNullStreams, spawn as spawnPlain } from "node:child_process";
 import { once } from "node:events";
@@ -9,17 +9,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import spawn from "cross-spawn";
-import { endGroup, trackGroup } from "../../system/process-groups.ts";
-import { isRecord } from "../../system/values.ts";
+import { ProcessTree } from "../../system/process-groups.ts";
 import { codeOf, UserError } from "../../text/user-error.ts";
 import type { Endpoint } from "../config/entry.ts";
+import { stringifyExactly } from "../exact-numbers.ts";
+import { readMessages } from "../read-messages.ts";
 
-const MAX_MESSAGE_MEGABYTES = 64;
 const KEPT_STDERR_CHARACTERS = 16_000;
-/** Time for a server to leave by itself once its stdin is closed, and for its last words to arrive once it has. */
+/** Time for a server to leave by itself once its stdin is closed, and for its last output to arrive once it has. */
 const LEAVE_MS = 300;
 
-/** Ends the group when its own stdin closes. That happens even if we are killed with no chance to clean up. */
+/** A script that ends the server's process group when its own stdin closes, which happens even if we get SIGKILL. */
 const WATCHDOG = 'read _; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
 
 type StdioEndpoint = Extract<Endpoint, { kind: "stdio" }>;
@@ -29,9 +29,10 @@ export class ChildTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   /** How the server ended, if it did so unasked. */
   ending?: string;
-  /** The end of what it wrote there, from a line's start. It may hold secrets. */
+  /** The last lines of the server's stderr. They may hold secrets. */
   stderr = "";
   readonly #endpoint: StdioEndpoint;
+  readonly #tree = new ProcessTree();
   #child?: ChildProcessWithoutNullStreams;
   #watchdog?: ReturnType<typeof spawnPlain>;
   #drained?: Promise<unknown>;
@@ -46,7 +47,7 @@ export class ChildTransport implements Transport {
     if (cwd && !existsSync(cwd)) throw new UserError(`its cwd ${cwd} does not exist`);
     // On Windows, a child that is not detached ends with its parent.
     const detached = process.platform !== "win32";
-    const options = { cwd, env: { ...process.env, ...env }, detached, windowsHide: true };
+    const options = { cwd, env: { ...process.env, ...env, ...this.#tree.variables }, detached, windowsHide: true };
     const child = spawn(command, args, options) as ChildProcessWithoutNullStreams;
     if (child.pid === undefined) {
       const [error] = await once(child, "error");
@@ -54,7 +55,7 @@ export class ChildTransport implements Transport {
       throw new UserError(`${command} ${codeOf(error) === "ENOENT" ? `was not found${hint}` : "cannot be run"}`);
     }
     this.#child = child;
-    trackGroup(child.pid);
+    this.#tree.track(child);
     if (detached) {
       const words = ["-c", WATCHDOG, "thresh-watchdog", String(child.pid)];
       this.#watchdog = spawnPlain("/bin/sh", words, { detached, stdio: ["pipe", "ignore", "ignore"] });
@@ -68,7 +69,7 @@ export class ChildTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#child?.stdin.write(`${JSON.stringify(message)}\n`);
+    this.#child?.stdin.write(`${stringifyExactly(message)}\n`);
   }
 
   close(): Promise<void> {
@@ -86,7 +87,7 @@ export class ChildTransport implements Transport {
     child?.stdin.end();
     await Promise.race([this.#drained, sleep(LEAVE_MS)]);
     this.onclose?.();
-    if (child?.pid) await endGroup(child.pid);
+    await this.#tree.end();
     this.#watchdog?.kill("SIGKILL");
     child?.stdout.destroy();
     child?.stderr.destroy();
@@ -101,27 +102,10 @@ export class ChildTransport implements Transport {
   }
 
   async #read(child: ChildProcessWithoutNullStreams): Promise<void> {
-    let pending = "";
-    for await (const text of child.stdout.setEncoding("utf8")) {
-      const lines: string[] = text.split("\n");
-      lines[0] = pending + lines[0];
-      pending = lines.pop() ?? "";
-      // The SDK handles a notification a tick late, and would drop progress that came with its call's result.
-      for (const line of lines) await this.#receive(line);
-      if (pending.length > MAX_MESSAGE_MEGABYTES * 1024 ** 2) {
-        return this.#fail(`sent a message over ${MAX_MESSAGE_MEGABYTES} MB`);
-      }
-    }
-  }
-
-  async #receive(line: string): Promise<void> {
-    let message: unknown;
     try {
-      message = JSON.parse(line);
-    } catch {
-      // Many servers print a banner or log lines to stdout.
-      return;
+      for await (const message of readMessages(child.stdout)) this.onmessage?.(message as JSONRPCMessage);
+    } catch (error) {
+      if (error instanceof UserError) this.#fail(error.message);
     }
-    if (isRecord(message)) this.onmessage?.(message as JSONRPCMessage);
   }
 }

@@ -19,9 +19,10 @@ import type { Endpoint } from "../config/entry.ts";
 import type { Secrets } from "../config/secrets.ts";
 import { type Listing, toDefinitions } from "../definitions.ts";
 import { ChildTransport } from "./child-transport.ts";
+import { fetchExactly } from "./exact-fetch.ts";
 
 const DEFAULT_START_TIMEOUT_MS = 30_000;
-const GOODBYE_MS = 500;
+const END_SESSION_MS = 500;
 const MAX_CAUSE_CHARACTERS = 400;
 
 /** The server wants a login that only the host can carry out. */
@@ -41,7 +42,7 @@ export function httpStatusOf(error: unknown): number | undefined {
 export const formatSeconds = (milliseconds: number) => `${Number((milliseconds / 1000).toFixed(1))} s`;
 
 /** The lines of stderr most likely to say what went wrong: those that name an error, or else the last. */
-function lastWords(stderr: string): string {
+function summariseStderr(stderr: string): string {
   const lines = stderr.split("\n").filter((line) => /\p{L}/u.test(line) && !/^\s+at |^Node\.js v/.test(line));
   const errors = lines.filter((line) => /^\S*(error|exception|fatal|panic)|^npm err/i.test(line));
   return (errors.length > 0 ? errors.slice(0, 3) : lines.slice(-3)).map((line) => line.trim()).join(" | ");
@@ -105,7 +106,7 @@ export class Connection {
   explain(error?: unknown): string {
     const child = this.#transport instanceof ChildTransport ? this.#transport : undefined;
     const hide = (text: string) => this.#secrets.hideInDiagnostic(stripAnsi(text));
-    const words = lastWords(hide(child?.stderr ?? ""));
+    const words = summariseStderr(hide(child?.stderr ?? ""));
     const cause = `${child?.ending ?? hide(this.#causeOf(error))}${words && `; stderr: ${words}`}`.replace(/\s+/g, " ");
     return cause.length > MAX_CAUSE_CHARACTERS ? `${cause.slice(0, MAX_CAUSE_CHARACTERS)}…` : cause;
   }
@@ -118,7 +119,7 @@ export class Connection {
   async #end(): Promise<void> {
     const transport = this.#transport;
     if (transport instanceof StreamableHTTPClientTransport) {
-      await Promise.race([transport.terminateSession().catch(() => {}), sleep(GOODBYE_MS, 0, { ref: false })]);
+      await Promise.race([transport.terminateSession().catch(() => {}), sleep(END_SESSION_MS, 0, { ref: false })]);
     }
     await transport?.close();
   }
@@ -128,7 +129,7 @@ export class Connection {
     const through = (transport: Transport) => {
       if (this.#closing) throw new UserError("stopped");
       this.#transport = transport;
-      // A little longer than our own limit, which gives the better message.
+      // The SDK's timeout is set after ours, so that our clearer message comes first.
       return this.client.connect(transport, { timeout: Math.min(timeout + 1000, 2 ** 31 - 1) });
     };
     if (endpoint.kind === "stdio") return through(new ChildTransport(endpoint));
@@ -136,10 +137,11 @@ export class Connection {
     const url = new URL(endpoint.url);
     if (url.password) throw new UserError("its url holds a password; put that in an Authorization header");
     const headers = Object.fromEntries(Object.entries(endpoint.headers).filter(([, value]) => value !== ""));
-    const overSse = () => through(new SSEClientTransport(url, { requestInit: { headers } }));
+    const options = { requestInit: { headers }, fetch: fetchExactly };
+    const overSse = () => through(new SSEClientTransport(url, options));
     if (endpoint.kind === "sse") return overSse();
     try {
-      await through(new StreamableHTTPClientTransport(url, { requestInit: { headers } }));
+      await through(new StreamableHTTPClientTransport(url, options));
     } catch (error) {
       if (endpoint.kind === "http" || ![400, 404, 405].includes(httpStatusOf(error) ?? 0)) throw error;
       await this.client.close();

@@ -7,16 +7,18 @@ import {
   type Progress,
   ResultSchema,
 } from "@modelcontextprotocol/sdk/types.js";
+import { isRecord } from "../../system/values.ts";
 import { messageOf, UserError } from "../../text/user-error.ts";
 import type { Endpoint, ServerEntry } from "../config/entry.ts";
 import type { Secrets } from "../config/secrets.ts";
 import type { Listing } from "../definitions.ts";
+import { withDoubles } from "../exact-numbers.ts";
 import { endpointKey, readCached, writeCached } from "./cache.ts";
 import { Connection, formatSeconds, httpStatusOf, type Listeners } from "./connection.ts";
 
 const DEFAULT_TIMEOUT_MS = 300_000;
 
-export type State =
+export type UpstreamState =
   | { name: "idle" }
   /** `after` is the failure that this start follows. */
   | { name: "starting"; done: Promise<void>; after?: string }
@@ -31,11 +33,18 @@ export interface CallOptions {
 /** The server turned a call away unread, because it no longer knows our session. */
 export class SessionLost extends UserError {}
 
+/** The SDK checks that a content block's `size` and `annotations.priority` are numbers, so those cannot stay disguised. */
+function toCallResult({ content = [], ...rest }: Record<string, unknown>): CallToolResult {
+  const toBlock = (block: unknown) =>
+    isRecord(block) && block._meta ? { ...withDoubles(block), _meta: block._meta } : withDoubles(block);
+  return { content: Array.isArray(content) ? content.map(toBlock) : content, ...rest } as CallToolResult;
+}
+
 export class Upstream {
   readonly entry: ServerEntry;
   /** The latest known, live or cached. A change is a new object. */
   listing?: Listing;
-  state: State = { name: "idle" };
+  state: UpstreamState = { name: "idle" };
   /** No earlier start of the proxy has heard from this server, or waited for it. */
   readonly isNew: boolean = false;
   listRoots?: Listeners["listRoots"];
@@ -89,7 +98,7 @@ export class Upstream {
     try {
       const options = { signal, timeout, resetTimeoutOnProgress: true, onprogress };
       const result = await connection.client.request({ method: "tools/call", params }, ResultSchema, options);
-      return this.#secrets.hideInData({ content: [], ...result });
+      return this.#secrets.hideInData(toCallResult(result));
     } catch (error) {
       if (error instanceof McpError && error.code === ErrorCode.RequestTimeout) {
         throw new UserError(
