@@ -1,13 +1,13 @@
 // Reading configs, and the shorter forms of definitions.
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { readProxyConfig } from "../../src/catalog/config/config-file.ts";
 import { Secrets } from "../../src/catalog/config/secrets.ts";
 import { expandEndpoint } from "../../src/catalog/config/variables.ts";
 import { firstSentence, withoutUnusedDefinitions } from "../../src/catalog/definitions.ts";
-import { CLI, connectBuilt, runBuilt } from "../support/built.ts";
-import { makeFolder } from "../support/thresh.ts";
+import { CLI, connectBuilt } from "../support/built.ts";
+import { makeFolder, thresh } from "../support/thresh.ts";
 
 const save = (content, name = "my café.json") => path.join(makeFolder({ [name]: content }), name);
 const one = (entry, more) => JSON.stringify({ mcpServers: { a: entry }, ...more });
@@ -30,8 +30,8 @@ test.for([
   [one({ url: "localhost/hunter2" }), /url must start with http/],
   [one({ command: "x" }, { mode: "short" }), /mode must be search or descriptions/],
   [one({ command: "x" }, { deny: ["b"] }), /deny belongs inside a server's entry/],
-])("the bad config %s is refused, and no value is quoted", ([text, message]) => {
-  const { status, stdout, stderr } = runBuilt(["proxy", "--config", save(text)]);
+])("the bad config %s is refused, and no value is quoted", async ([text, message]) => {
+  const { status, stdout, stderr } = await thresh(["proxy", "--config", save(text)]);
   expect({ status, stdout, stderr }).toEqual({ status: 1, stdout: "", stderr: expect.stringMatching(message) });
   expect(stderr).not.toContain("hunter2");
 });
@@ -39,9 +39,9 @@ test.for([
 test("a missing config, and one that names the proxy itself, are refused", async () => {
   const folder = makeFolder();
   const file = path.join(folder, "proxy.json");
-  expect(runBuilt(["proxy"]).status).toBe(2);
-  expect(runBuilt(["proxy", "--config", file]).stderr).toContain("proxy.json does not exist");
-  expect(runBuilt(["proxy", "--config", folder]).stderr).toContain("is not a regular file");
+  expect((await thresh(["proxy"])).status).toBe(2);
+  expect((await thresh(["proxy", "--config", file])).stderr).toContain("proxy.json does not exist");
+  expect((await thresh(["proxy", "--config", folder])).stderr).toContain("is not a regular file");
   writeFileSync(file, one({ command: process.execPath, args: [CLI, "proxy", "--config", file] }));
   const { call } = await connectBuilt(folder, { args: ["proxy", "--config", file] });
   expect((await call("tool_search", { query: "a" })).text).toContain("names the proxy itself");
@@ -56,6 +56,7 @@ test.for([
   ["UTF-16", Buffer.from(`\ufeff${PLAIN}`, "utf16le")],
   ["OpenCode 1", JSON.stringify({ model: "a/b", mcp: { a: { ...LOCAL, timeout: 5000 }, b: { enabled: false } } })],
   ["OpenCode 2", JSON.stringify({ mcp: { timeout: {}, servers: { a: { ...LOCAL, timeout: { execution: 5000 } } } } })],
+  ["VS Code", PLAIN.replace("mcpServers", "servers")],
   ["Codex", '[mcp_servers.a]\ncommand = "x"\nargs = ["é"]\nenv = { A = "1" }\ntool_timeout_sec = 5', "config.TOML"],
 ])("%s gives the same server", async ([, content, name]) => {
   expect((await readProxyConfig(save(content, name))).servers).toMatchObject([
@@ -63,8 +64,22 @@ test.for([
   ]);
 });
 
+test.for([
+  [{ httpUrl: "http://localhost/mcp" }, { endpoint: { kind: "http", url: "http://localhost/mcp" } }],
+  [
+    { command: "x", includeTools: ["a"], excludeTools: ["b"] },
+    { allow: ["a"], deny: ["b"] },
+  ],
+  [{ command: "x", tools: ["a"] }, { allow: ["a"] }],
+  [{ command: "x", tools: ["*"] }, { allow: undefined }],
+  [{ command: "x", tools: { a: { approval_mode: "prompt" } } }, { allow: undefined }],
+])("the entry %j is read", async ([entry, expected]) => {
+  expect((await readProxyConfig(save(one(entry)))).servers).toMatchObject([expected]);
+});
+
 test("every host's references are filled in, once", () => {
-  process.env.THRESH_WORD = "{env:HOME} $&";
+  vi.stubEnv("THRESH_WORD", "{env:HOME} $&");
+  onTestFinished(() => vi.unstubAllEnvs());
   const file = path.join(makeFolder({ key: "from-a-file\n", vars: "B=2\n" }), "proxy.json");
   const args = [
     "@{THRESH_WORD}",

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { CLI } from "../support/built.ts";
 import { waitUntilGone } from "../support/processes.ts";
 import { copyFixture, makeFolder, newClient } from "../support/thresh.ts";
-import { hitsIn, listen, real, saveConfig, scripted, startProxy, tool } from "./support/servers.ts";
+import { hitsIn, listen, saveConfig, scripted, startProxy, tool } from "./support/servers.ts";
 
 const PATIENCE = 30_000;
 
@@ -23,10 +23,14 @@ test("slow, dead and missing servers show their state and block nothing, and are
     login: { url: await listen((_, response) => response.writeHead(401).end()) },
   };
   const env = { THRESH_STATE_DIR: makeFolder() };
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
   const first = await startProxy(servers, { env });
   const listing = first.list();
   const winner = await Promise.race([listing, first.run("good_ping")]);
   expect(winner.text).toContain("ping");
+  for (const name of ["dead_query", "login_query"]) await first.run(name);
+  vi.advanceTimersByTime(10_000);
   expect((await listing)[0].description).toContain("good: ping\nslow: (not listed yet");
   const found = await first.search({ query: "ping" });
   expect(hitsIn(found)).toEqual(["good_ping"]);
@@ -120,12 +124,12 @@ test("tool_read goes by the live annotation, not the cached one", async () => {
 
 test("a cancellation and a timeout both reach the server", async () => {
   const [patient, hasty] = [scripted({ tools: ["hang"] }), scripted({ tools: ["hang"] })];
-  const { run } = await startProxy({ patient: patient.entry, hasty: { ...hasty.entry, timeout: 200 } });
+  const { run } = await startProxy({ patient: patient.entry, hasty: { ...hasty.entry, timeout: 100 } });
   const got = (server, method) => vi.waitUntil(() => server.log().some((each) => each.method === method), PATIENCE);
   const controller = new AbortController();
   const call = run("patient_hang", {}, { signal: controller.signal }).catch(() => "cancelled");
   await got(patient, "tools/call");
-  expect((await run("hasty_hang")).text).toContain("no answer or progress for 0.2 s");
+  expect((await run("hasty_hang")).text).toContain("no answer or progress for 0.1 s");
   controller.abort();
   expect(await call).toBe("cancelled");
   for (const server of [patient, hasty]) await got(server, "notifications/cancelled");
@@ -163,34 +167,38 @@ test("clashing names, odd schemas and large replies all work", async () => {
   }
 });
 
-/** The proxy as a bare process, to end it in ways that a client would not and to read its stderr. */
-function spawnProxy(mcpServers, env = {}) {
-  const child = spawn(process.execPath, [CLI, "proxy", "--config", saveConfig({ mcpServers })], {
-    env: { ...process.env, ...env },
-  });
+/** The proxy as a bare process, to end it in ways that a client would not. */
+function spawnProxy(mcpServers, onTestFinished) {
+  const child = spawn(process.execPath, [CLI, "proxy", "--config", saveConfig({ mcpServers })]);
   onTestFinished(() => void child.kill());
   child.stdin.write('{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}\n');
   return child;
 }
 
-test.for(["stdin", "SIGTERM", "SIGINT", "SIGKILL"])("no child outlives a proxy ended by %s", async (ending) => {
-  const servers = [scripted({ stubborn: true, tools: ["a"] }), scripted({ stubborn: true, silent: true })];
-  const child = spawnProxy({ ready: servers[0].entry, starting: servers[1].entry });
-  await vi.waitUntil(() => servers.every((server) => server.log().some(({ method }) => method)), PATIENCE);
-  if (ending === "stdin") child.stdin.end();
-  else child.kill(ending);
-  await once(child, "exit");
-  const pids = servers.flatMap((server) => server.pids());
-  expect(pids).toHaveLength(4);
-  await Promise.all(pids.map(waitUntilGone));
-});
+// These run at once, since each mostly waits out the time that a server is given to leave.
+test.concurrent.for(["stdin", "SIGTERM", "SIGINT", "SIGKILL"])(
+  "no child outlives a proxy ended by %s",
+  async (ending, { expect, onTestFinished }) => {
+    // After SIGKILL only the watchdog is left, which knows just the server's own process group.
+    const stubborn = ending === "SIGKILL" ? true : "detached";
+    const servers = [scripted({ stubborn, tools: ["a"] }), scripted({ stubborn: true, silent: true })];
+    const child = spawnProxy({ ready: servers[0].entry, starting: servers[1].entry }, onTestFinished);
+    await vi.waitUntil(() => servers.every((server) => server.log().some(({ method }) => method)), PATIENCE);
+    if (ending === "stdin") child.stdin.end();
+    else child.kill(ending);
+    await once(child, "exit");
+    const pids = servers.flatMap((server) => server.pids());
+    expect(pids).toHaveLength(4);
+    await Promise.all(pids.map(waitUntilGone));
+  },
+);
 
 test("no secret reaches a reply, the log or the cache, while other values stay", async () => {
   const secrets = ["hunter2-in-env", "p@ss-in-url", "word-in-argument", "inside-json-1", "of-the-disabled"];
   const env = { THRESH_STATE_DIR: makeFolder() };
   const servers = {
     all: {
-      ...real("everything"),
+      ...scripted({ tools: ["env"] }).entry,
       env: {
         SERVICE_TOKEN: secrets[0],
         DATABASE: `postgres://app:${secrets[1]}@localhost/app`,
@@ -204,10 +212,10 @@ test("no secret reaches a reply, the log or the cache, while other values stay",
   };
   servers.dead.args.push("--api-key", secrets[2]);
   const proxy = await startProxy(servers, { env });
-  const replies = [await proxy.search({ pattern: "telling" }), (await proxy.run("all_get-env")).text];
+  const replies = [await proxy.search({ pattern: "telling" }), (await proxy.run("all_env")).text];
   expect(JSON.parse(replies[1])).toMatchObject({ STAGE: "production", SERVICE_TOKEN: "[redacted SERVICE_TOKEN]" });
-  const [log] = await once(spawnProxy(servers, env).stderr, "data");
-  expect(String(log)).toContain("bad login [redacted");
+  const log = proxy.log();
+  expect(log).toContain("bad login [redacted");
   const folder = path.join(env.THRESH_STATE_DIR, "v1", "catalog");
   const cache = readdirSync(folder).map((name) => readFileSync(path.join(folder, name), "utf8"));
   for (const secret of secrets) expect([...replies, log, ...cache].join()).not.toContain(secret);

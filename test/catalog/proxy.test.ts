@@ -1,21 +1,34 @@
 // The proxy in front of real servers from npm.
 import { existsSync, readFileSync } from "node:fs";
-import { request } from "node:http";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { expect, test, vi } from "vitest";
-import { connectBuilt } from "../support/built.ts";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { makeFolder, newClient } from "../support/thresh.ts";
 import { countTokens } from "../support/tokens.ts";
-import { everythingOver, hitsIn, listen, real, startProxy } from "./support/servers.ts";
+import { everythingOver, hitsIn, real, scripted, serveEverything, startProxy } from "./support/servers.ts";
 
-const memory = () => ({ ...real("memory"), env: { MEMORY_FILE_PATH: path.join(makeFolder(), "memory.jsonl") } });
-const direct = ({ args: [cli, ...args] }) => connectBuilt(makeFolder(), { cli, args });
+// A real server takes half a second to start, so most tests share one proxy, and one direct connection to compare with.
+const folder = makeFolder({ "notes.txt": "café\n", "a.txt": "one" });
+const directFs = newClient();
+let [proxy, stopProxy] = [];
+
+beforeAll(async () => {
+  const fs = real("filesystem", folder);
+  const memory = { ...real("memory"), env: { MEMORY_FILE_PATH: path.join(makeFolder(), "memory.jsonl") } };
+  const onEnd = (stop) => {
+    stopProxy = stop;
+  };
+  proxy = await startProxy({ fs, memory, all: real("everything") }, { onEnd });
+  await directFs.connect(new StdioClientTransport({ ...fs, stderr: "ignore" }));
+  await proxy.list();
+});
+
+afterAll(() => Promise.all([stopProxy(), directFs.close()]));
 
 test("three tools stand in for three servers, and a search leads to a call", async () => {
-  const folder = makeFolder({ "notes.txt": "café\n" });
-  const proxy = await startProxy({ fs: real("filesystem", folder), memory: memory(), all: real("everything") });
   const tools = await proxy.list();
   expect(tools.map(({ name, annotations }) => [name, annotations.readOnlyHint])).toEqual([
     ["tool_search", true],
@@ -46,8 +59,7 @@ test("three tools stand in for three servers, and a search leads to a call", asy
 });
 
 test("tool_read runs only tools that are marked read-only", async () => {
-  const folder = makeFolder({ "a.txt": "one" });
-  const { call } = await startProxy({ fs: real("filesystem", folder) });
+  const { call } = proxy;
   const read = await call("tool_read", { name: "fs_read_text_file", arguments: { path: path.join(folder, "a.txt") } });
   expect(read).toEqual({ text: "one", isError: false });
   const input = { path: path.join(folder, "b.txt"), content: "two" };
@@ -61,7 +73,7 @@ test("tool_read runs only tools that are marked read-only", async () => {
 });
 
 test("a wrong call is an error that says what to do", async () => {
-  const { call, run } = await startProxy({ all: real("everything") });
+  const { call, run } = proxy;
   const wrong = await run("all_get-sum", { a: "one", bb: 2 });
   expect(wrong.isError).toBe(true);
   expect(wrong.text).toMatch(/^Invalid arguments: b is required \(you sent bb\); a must be number\.\nall_get-sum/);
@@ -89,13 +101,14 @@ test("a wrong call is an error that says what to do", async () => {
 });
 
 test("images, structured results, errors and progress arrive as the server sent them", async () => {
-  const servers = { all: real("everything"), fs: real("filesystem", makeFolder()) };
-  const [proxy, all, fs] = await Promise.all([startProxy(servers), direct(servers.all), direct(servers.fs)]);
-  for (const [server, { client }, name, input] of [
+  const [all, [clientEnd, serverEnd]] = [newClient(), InMemoryTransport.createLinkedPair()];
+  await serveEverything(serverEnd);
+  await all.connect(clientEnd);
+  for (const [server, client, name, input] of [
     ["all", all, "get-tiny-image", {}],
     ["all", all, "get-structured-content", { location: "Chicago" }],
     ["all", all, "get-resource-links", { count: 2 }],
-    ["fs", fs, "read_text_file", { path: path.join(servers.fs.args[1], "missing") }],
+    ["fs", directFs, "read_text_file", { path: path.join(folder, "missing") }],
   ]) {
     const proxied = await proxy.client.callTool({
       name: "tool_call",
@@ -105,18 +118,21 @@ test("images, structured results, errors and progress arrive as the server sent 
     expect(proxied.isError ?? false).toBe(server === "fs");
   }
   const onprogress = vi.fn();
-  await proxy.run("all_trigger-long-running-operation", { duration: 1.5, steps: 3 }, { onprogress });
+  await proxy.run("all_trigger-long-running-operation", { duration: 0.06, steps: 3 }, { onprogress });
   expect(onprogress.mock.calls.slice(0, 2)).toEqual([[{ progress: 1, total: 3 }], [{ progress: 2, total: 3 }]]);
 });
 
 test("alwaysLoad lists a tool unchanged, and allow and deny hold everywhere", async () => {
   const entry = real("filesystem", makeFolder());
   const proxy = await startProxy(
-    { fs: { ...entry, deny: ["write_*", "fs_edit_file"] }, memory: { ...memory(), allow: ["read_graph"] } },
+    {
+      fs: { ...entry, deny: ["write_*", "fs_edit_file"] },
+      memory: { ...scripted({ tools: ["create_entities", "read_graph"] }).entry, allow: ["read_graph"] },
+    },
     { settings: { alwaysLoad: ["fs_list_allowed_directories", "fs_write_file"] } },
   );
   const [search, , , ...loaded] = await proxy.list();
-  const original = (await (await direct(entry)).client.listTools()).tools.at(-1);
+  const original = (await directFs.listTools()).tools.at(-1);
   expect(loaded).toEqual([{ ...original, name: "fs_list_allowed_directories", _meta: expect.anything() }]);
   expect((await proxy.call("fs_list_allowed_directories")).text).toContain(entry.args[1]);
   expect(search.description + (await proxy.search({ pattern: ".", limit: 99 }))).not.toMatch(
@@ -127,13 +143,13 @@ test("alwaysLoad lists a tool unchanged, and allow and deny hold everywhere", as
   expect((await proxy.run("write_file", input)).isError).toBe(true);
   expect((await proxy.call("fs_write_file", input)).isError).toBe(true);
   expect(existsSync(input.path)).toBe(false);
-  expect((await proxy.run("memory_read_graph")).text).toContain("entities");
+  expect((await proxy.run("memory_read_graph")).isError).toBe(false);
 });
 
 test("mode descriptions lists every tool with its schema and first sentence", async () => {
   const entry = real("filesystem", makeFolder());
   const proxy = await startProxy({ fs: entry }, { settings: { mode: "descriptions" } });
-  const [tools, originals] = [await proxy.list(), (await (await direct(entry)).client.listTools()).tools];
+  const [tools, originals] = [await proxy.list(), (await directFs.listTools()).tools];
   expect(tools.map(({ name, inputSchema }) => [name, inputSchema])).toEqual(
     originals.map(({ name, inputSchema }) => [`fs_${name}`, inputSchema]),
   );
@@ -154,21 +170,11 @@ test.for([
   ["sse", "sse"],
   ["remote", "sse"],
 ])("type %s reaches a server on %s, with headers on every request", async ([type, transport]) => {
-  const server = await everythingOver(transport);
-  const keys = new Set();
-  const front = await listen((incoming, outgoing) => {
-    keys.add(incoming.headers.authorization);
-    const { method, headers, url } = incoming;
-    const onward = request({ host: "127.0.0.1", port: server.port, method, headers, path: url }, (answer) => {
-      outgoing.writeHead(answer.statusCode, answer.headers).flushHeaders();
-      answer.pipe(outgoing);
-    });
-    incoming.pipe(onward.on("error", () => outgoing.destroy()));
-  });
-  const entry = { type, url: front + new URL(server.url).pathname, headers: { Authorization: "Bearer {env:KEY}" } };
+  const { url, requests } = await everythingOver(transport);
+  const entry = { type, url, headers: { Authorization: "Bearer {env:KEY}" } };
   const { run } = await startProxy({ web: entry }, { env: { KEY: "opensesame" } });
   expect((await run("web_echo", { message: "say opensesame" })).text).toBe("Echo: say [redacted KEY]");
-  expect([...keys]).toEqual(["Bearer opensesame"]);
+  expect([...new Set(requests.map(({ headers }) => headers.authorization))]).toEqual(["Bearer opensesame"]);
 });
 
 test.for(["streamableHttp", "sse"])(
@@ -178,7 +184,7 @@ test.for(["streamableHttp", "sse"])(
     const { run } = await startProxy({ web: { url: first.url } });
     const cut = await run(
       "web_trigger-long-running-operation",
-      { duration: 200, steps: 1000 },
+      { duration: 20, steps: 1000 },
       { onprogress: first.stop },
     );
     expect(cut).toEqual({ text: expect.stringContaining("Server web failed during the call"), isError: true });

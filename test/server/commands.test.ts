@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { isRunning, waitForPid, waitUntilGone } from "../support/processes.ts";
 import { connect, handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
@@ -43,8 +43,8 @@ test("an error line that is not UTF-8 is kept, and binary output is described", 
 
 test("a timeout returns the output so far and ends the whole group, even one that ignores SIGTERM", async () => {
   const { root, run } = await shell();
-  const reply = await run("trap '' TERM; sleep 300 & echo $! > pid; echo watching; wait", { timeout: 2 });
-  expect(reply).toBe("timeout after 2s\nwatching\n");
+  const reply = await run("trap '' TERM; sleep 300 & echo $! > pid; echo watching; wait", { timeout: 1 });
+  expect(reply).toBe("timeout after 1s\nwatching\n");
   await waitUntilGone(await waitForPid(path.join(root, "pid")));
 });
 
@@ -61,9 +61,11 @@ test("cancelling ends the group, and the server goes on", async () => {
 
 test("a background job outlives its call, may go on printing, and ends with the server", async () => {
   const { root, run, client } = await shell();
-  const job = "(sleep 1; seq 100000; echo $$ > printed; sleep 300) & echo $! > pid; echo started";
+  const job =
+    "(until [ -e go ]; do sleep 0.02; done; seq 100000; echo $$ > printed; sleep 300) & echo $! > pid; echo started";
   expect(await run(job)).toBe("exit 0\nstarted\n");
   const pid = await waitForPid(path.join(root, "pid"));
+  await run("touch go");
   await waitForPid(path.join(root, "printed"));
   expect(isRunning(pid)).toBe(true);
   await client.close();
@@ -73,8 +75,10 @@ test("a background job outlives its call, may go on printing, and ends with the 
 test("calls run concurrently, and progress is reported", async () => {
   const { run } = await shell();
   const onprogress = vi.fn();
-  const waiting = run("until [ -e go ]; do sleep 0.1; done; echo released", {}, { onprogress });
-  await vi.waitFor(() => expect(onprogress).toHaveBeenCalled(), { timeout: 30_000 });
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => vi.useRealTimers());
+  const waiting = run("until [ -e go ]; do sleep 0.02; done; echo released", {}, { onprogress });
+  await vi.waitUntil(() => vi.advanceTimersByTime(2000) && onprogress.mock.calls.length > 0, 30_000);
   await run("touch go");
   expect(await waiting).toBe("exit 0\nreleased\n");
 });

@@ -11,7 +11,8 @@ import { readFailing } from "../../src/store/runs.ts";
 import { CLI } from "../support/built.ts";
 import { copyFixture, handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
-const numbers = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => `${first + index}\n`).join("");
+const wideRows = (first, count) =>
+  Array.from({ length: count }, (_, index) => `${first + index} ${"x".repeat(300)}\n`).join("");
 
 function useState(folder) {
   vi.stubEnv("THRESH_STATE_DIR", folder);
@@ -22,9 +23,12 @@ function useState(folder) {
 test("eight processes share one owner-only state folder", async () => {
   const state = useState(path.join(makeFolder(), "state"));
   const starts = [1, 1, 1, 1, 2, 3, 4, 5];
-  const run = (first) => promisify(execFile)(process.execPath, [CLI, "exec", "--", `seq ${first} 200000`]);
+  // Each is past the 1 MB at which output goes to a draft file, in few lines, which are quick to reduce.
+  const texts = starts.map((first) => wideRows(first, 5000));
+  const files = texts.map((text) => path.join(makeFolder({ rows: text }), "rows"));
+  const run = (_, index) => promisify(execFile)(process.execPath, [CLI, "exec", "--", `cat ${files[index]}`]);
   for (const [index, { stdout }] of (await Promise.all(starts.map(run))).entries()) {
-    expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(numbers(starts[index], 200_000));
+    expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(texts[index]);
   }
   const entries = readdirSync(state, { recursive: true });
   expect(entries.filter((name) => name.endsWith(".tmp"))).toEqual([]);
@@ -34,27 +38,30 @@ test("eight processes share one owner-only state folder", async () => {
 test("a kill in mid-write breaks no later run", async () => {
   const state = useState(makeFolder());
   const filter = spawn(process.execPath, [CLI, "filter"]);
-  filter.stdin.on("error", () => {}).write(numbers(1, 500_000));
+  filter.stdin.on("error", () => {}).write(wideRows(1, 10_000));
   await vi.waitFor(() => expect(readdirSync(path.join(state, "v1", "output"))).toHaveLength(1), { timeout: 30_000 });
   filter.kill("SIGKILL");
   await once(filter, "exit");
-  const { stdout } = await thresh(["filter"], { input: numbers(1, 500_000) });
-  expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(numbers(1, 500_000));
+  const { stdout } = await thresh(["filter"], { input: wideRows(1, 10_000) });
+  expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(wideRows(1, 10_000));
 });
 
-test.for([5000, 500_000])("where %i lines cannot be stored, the reply says so and offers no handle", async (count) => {
-  // A file in the folder's place refuses root too, which permissions would not.
-  useState(path.join(makeFolder({ file: "" }), "file", "state"));
-  const { stdout, status } = await thresh(["exec", "--", `seq ${count}`]);
-  expect(status).toBe(0);
-  expect(stdout).toMatch(/^exit 0, cut lines could not be stored/);
-  expect(stdout).toContain(`${count}\n`);
-  expect(stdout).not.toContain("recall");
-});
+test.for([20_000, 200_000])(
+  "where %i lines cannot be stored, the reply says so and offers no handle",
+  async (count) => {
+    // A file in the folder's place refuses root too, which permissions would not.
+    useState(path.join(makeFolder({ file: "" }), "file", "state"));
+    const { stdout, status } = await thresh(["exec", "--", `seq ${count}`]);
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/^exit 0, cut lines could not be stored/);
+    expect(stdout).toContain(`${count}\n`);
+    expect(stdout).not.toContain("recall");
+  },
+);
 
 test("a disk that fills up part-way loses nothing from the reply", async () => {
   const state = useState(makeFolder());
-  const script = `ulimit -f 2048; "$0" "$1" exec -- 'seq 600000; echo error: at the end'`;
+  const script = `ulimit -f 2048; "$0" "$1" exec -- 'seq 400000; echo error: at the end'`;
   const { stdout } = await promisify(execFile)("bash", ["-c", script, process.execPath, CLI]);
   expect(stdout).toMatch(/^exit 0, cut lines could not be stored \(EFBIG/);
   expect(stdout).toContain("error: at the end");

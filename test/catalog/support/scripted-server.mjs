@@ -13,8 +13,8 @@ const text = (value) => ({ content: [{ type: "text", text: value }] });
 log({ pid: process.pid });
 console.log("A banner that is not JSON");
 if (script.stubborn) {
-  const stay = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 60_000)';
-  log({ pid: spawn(process.execPath, ["-e", stay], { stdio: "ignore" }).pid });
+  const options = { stdio: "ignore", detached: script.stubborn === "detached" };
+  log({ pid: spawn("sh", ["-c", "trap '' TERM; exec sleep 60"], options).pid });
   process.on("SIGTERM", () => {});
   setTimeout(() => {}, 60_000);
 }
@@ -26,6 +26,8 @@ if (script.exitWith) {
 function call(id, { name, arguments: args }) {
   if (name === "crash") process.exit(7);
   if (name === "hang") return;
+  if (name === "env") return send({ id, result: text(JSON.stringify(process.env)) });
+  if (name === "raw") return process.stdout.write(`{"jsonrpc":"2.0","id":${id},"result":${args.result}}\n`);
   if (name === "refuse") return send({ id, error: { code: -32000, message: args.message } });
   if (name === "become") {
     tools.splice(0, tools.length, ...args.tools);
@@ -36,7 +38,7 @@ function call(id, { name, arguments: args }) {
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
-  log({ method, params });
+  log({ method, params, line });
   if (script.silent) continue;
   if (method === "initialize") {
     const { protocolVersion } = params;
