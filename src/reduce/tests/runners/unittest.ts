@@ -93,12 +93,14 @@ function readResults(progress: readonly Line[], report: Report): void {
 
 /** What tests printed. Without a summary, the lines of failed tests are all that names them, so they stay too. */
 function readPrints(progress: readonly Line[], hasSummary: boolean): Line[] {
-  return progress.filter(({ text }, index) => {
+  const kept = progress.filter(({ text }, index) => {
     const isFailed = (each: string) => /\.\.\. (?:FAIL|ERROR)$/.test(each);
     const isNameAlone = STARTED.test(text) && !text.includes(" ... ");
     if (isFailed(text) || (isNameAlone && isFailed(textAt(progress, index + 1)))) return !hasSummary;
     return !(isNameAlone || DOTS.test(text) || RULE.test(text) || RESULT.test(text) || text.endsWith(" ... "));
   });
+  const shorten = (line: Line) => ({ ...line, text: line.text.replace(/^(\w+) \([\w.]+\) \.\.\. /, "$1: ") });
+  return kept.map((line) => (RESULT.test(line.text) ? line : shorten(line)));
 }
 
 function readSummary(total: number, outcome: string, failures: readonly Failure[]): Counts {

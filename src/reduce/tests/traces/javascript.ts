@@ -26,43 +26,56 @@ function decodePath(file: string, isUrl: boolean): string {
   );
 }
 
-/** The indexes of lines in a code frame. A message's own table of numbered rows points at none of them. */
-function findCodeFrames(texts: readonly string[]): Set<number> {
-  const framed = new Set<number>();
+/** The lines of code frames, by index. A message's own table of numbered rows has no pointer, so it is none. */
+function findCodeFrames(texts: readonly string[]): Map<number, { line: number; code: string }> {
+  const framed = new Map<number, { line: number; code: string }>();
   for (let at = 0, end = 0; at < texts.length; at = end + 1) {
     for (end = at; CODE_LINE.test(texts[end] ?? "") || /^\s*\|/.test(texts[end] ?? ""); ) end++;
-    const isPointed = texts.slice(at, end).some((text) => /^\s*(?:>|\| *\^)/.test(text.replaceAll("\t", " ")));
-    for (let index = at; isPointed && index < end; index++) framed.add(index);
+    const rows = texts.slice(at, end);
+    if (!rows.some((text) => /^\s*(?:>|\|\s*\^)/.test(text))) continue;
+    for (const [offset, text] of rows.entries()) {
+      const [, line, code = ""] = CODE_LINE.exec(text) ?? [];
+      if (line) framed.set(at + offset, { line: Number(line), code });
+    }
   }
   return framed;
 }
 
-function readOne(texts: readonly string[]): Trace {
-  const frames: Frame[] = [];
-  const sources = new Map<number, string>();
-  let message: string[] = [];
-  let [isPastMessage, isEchoing] = [false, false];
-  const framed = findCodeFrames(texts);
-  for (const [index, text] of texts.entries()) {
+/** The stack, outermost frame first. The deepest frame that a code frame shows gets its source. */
+function readFrames(texts: readonly string[], code: readonly { line: number; code: string }[]): Frame[] {
+  const frames = texts.toReversed().flatMap((text): Frame[] => {
     const [, file, line] = FRAME.exec(text) ?? [];
-    const [, codeLine, code = ""] = (framed.has(index) && CODE_LINE.exec(text)) || [];
-    if (file) frames.unshift({ file: decodePath(file, text.includes("file://")), line: Number(line) });
-    else if (codeLine && !sources.has(Number(codeLine))) sources.set(Number(codeLine), code);
-    isPastMessage ||= file !== undefined;
-    isEchoing ||= isPastMessage && /^\s*generatedMessage: true/.test(text);
-    const isDropped = ADVICE.test(text) || PLACELESS_FRAME.test(text) || (isPastMessage && ECHOED_PROPERTY.test(text));
-    if (!file && !codeLine && !isDropped && !isEchoing) message.push(text);
-  }
+    return file ? [{ file: decodePath(file, text.includes("file://")), line: Number(line) }] : [];
+  });
+  const sources = new Map(code.toReversed().map((each) => [each.line, each.code]));
   const shown = frames.findLast((frame) => !frame.file.includes("node_modules") && sources.has(frame.line ?? 0));
   if (shown) shown.source = sources.get(shown.line ?? 0);
+  return frames;
+}
 
+/** What precedes the stack, and those of the error's properties after it that say something new. */
+function readMessage(texts: readonly string[]): string[] {
+  const stack = texts.findIndex((text) => FRAME.test(text));
+  const after = stack === -1 ? [] : texts.slice(stack);
+  const echo = after.findIndex((text) => /^\s*generatedMessage: true/.test(text));
+  const properties = after.slice(0, echo === -1 ? undefined : echo).filter((text) => !ECHOED_PROPERTY.test(text));
+  const message = [...texts.slice(0, texts.length - after.length), ...properties].filter(
+    (text) => !isBlank(text) && !FRAME.test(text) && !ADVICE.test(text) && !PLACELESS_FRAME.test(text),
+  );
   // Runners add a diff of their own to the one in Node's message.
   const second = message.findIndex((text) => RUNNER_LEGEND.test(text));
-  if (message.slice(0, Math.max(0, second)).some((text) => NODE_LEGEND.test(text))) message = message.slice(0, second);
-  message = message.filter((text) => !isBlank(text));
-  const [first = "", ...rest] = message;
-  const opening = first.replace(/ \/\/ (?:Object\.is|deep) equality$| \[(?:ERR_ASSERTION|Error)\](?=:)/, "");
-  return { frames, message: message.length > 0 ? dedent([opening, ...rest]) : [] };
+  const hasBoth = message.slice(0, Math.max(0, second)).some((text) => NODE_LEGEND.test(text));
+  const [first, ...rest] = hasBoth ? message.slice(0, second) : message;
+  const opening = first?.replace(/ \/\/ (?:Object\.is|deep) equality$| \[(?:ERR_ASSERTION|Error)\](?=:)/, "");
+  return opening === undefined ? [] : dedent([opening, ...rest]);
+}
+
+function readOne(texts: readonly string[]): Trace {
+  const framed = findCodeFrames(texts);
+  return {
+    frames: readFrames(texts, [...framed.values()]),
+    message: readMessage(texts.filter((_, index) => !framed.has(index))),
+  };
 }
 
 /** The error, then its causes. */

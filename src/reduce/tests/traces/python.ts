@@ -10,15 +10,31 @@ const FRAME = /^\s*File "(.+)", line (\d+)(?:,? in (.+))?$/;
 const OPENING = /^(?:Exception Group )?Traceback \(most recent call last\):$/;
 const POINTER = /^\s*[~^]+\s*$|^\s*\[Previous line repeated|^\s*\.\.\.<\d+ lines>\.\.\.$/;
 const GROUP_RULE = /^\s*\+[-+]+(?: (?:\d+|\.\.\.) -+)?$/;
+/** difflib's line that points at the characters which differ in the line above. */
+const GUIDE = /^\s*\? [-+^ \t]*$/;
 
 export function readPythonFrame(text: string): (Frame & { symbol?: string }) | undefined {
   const [, file, line, symbol] = FRAME.exec(text) ?? [];
   return file === undefined ? undefined : { file, line: Number(line), symbol };
 }
 
+/** pytest drops line endings from a diff, so a guide under two equal lines is all that shows that they differ. */
+function dropGuides(message: readonly string[]): string[] {
+  const signed = (sign: string) =>
+    message.flatMap((text) => (text.trimStart().startsWith(sign) ? [text.trimStart().slice(1)] : []));
+  const [removed, added] = [new Set(signed("-")), new Set(signed("+"))];
+  return message.flatMap((text, index) => {
+    if (!GUIDE.test(text)) return [text];
+    const above = message[index - 1] ?? "";
+    const value = above.trimStart().slice(1);
+    const isPastEnd = text.search(/[-+^]/) >= above.length;
+    return isPastEnd && removed.has(value) && added.has(value) ? [`${text} (the line ending)`] : [];
+  });
+}
+
 /** `- a`, `+ b` lines repeat a comparison whose first line already shows both values whole. */
 export function dropEchoedDiff(message: readonly string[]): string[] {
-  const [first = "", ...rest] = message.filter((text) => !/^\s*\? [-+^ \t]*$/.test(text));
+  const [first = "", ...rest] = dropGuides(message);
   const changes = rest.filter((text) => /^\s*[-+] /.test(text));
   const isEcho = changes.length === 2 && changes.every((text) => first.includes(text.trimStart().slice(2)));
   return [first, ...(isEcho ? rest.filter((text) => !changes.includes(text)) : rest)];
@@ -56,36 +72,38 @@ export function readDoctests(texts: readonly string[]): Trace[] {
   });
 }
 
-/** The error that was raised last comes first, then its causes, then the members of an exception group. */
-export function readTraceback(texts: readonly string[]): Trace[] {
-  const chain: Trace[] = [];
-  const members: Trace[] = [];
-  let list = chain;
-  let trace: Trace | undefined;
-  let isInFrames = false;
-  const isGroup = texts.some((text) => GROUP_RULE.test(text));
-  for (const raw of texts) {
-    const text = isGroup ? raw.replace(/^\s*[|+](?: |$)/, "") : raw;
-    if (GROUP_RULE.test(raw)) list = members;
-    if (GROUP_RULE.test(raw) || CHAIN_LINK.test(text)) {
-      trace = undefined;
-      continue;
-    }
-    if (!trace && isBlank(text)) continue;
-    if (!trace) {
-      trace = { frames: [], message: [] };
-      list.push(trace);
-      isInFrames = true;
-    }
+/** One traceback: its frames, each with its source under it, then the message. */
+function readOne(texts: readonly string[]): Trace {
+  const trace: Trace = { frames: [], message: [] };
+  let isInFrames = true;
+  for (const text of texts) {
     const frame = isInFrames ? readPythonFrame(text) : undefined;
-    const last = trace.frames.at(-1);
+    const quoted = isInFrames && /^\s/.test(text) ? trace.frames.at(-1) : undefined;
     if (OPENING.test(text)) isInFrames = true;
     else if (frame) trace.frames.push(frame);
-    else if (isInFrames && last && /^\s/.test(text)) last.source ??= POINTER.test(text) ? undefined : text;
-    else {
+    else if (!quoted) {
       isInFrames = false;
       trace.message.push(text);
-    }
+    } else if (!POINTER.test(text)) quoted.source ??= text;
   }
-  return [...chain.reverse(), ...members].map((each) => ({ ...each, message: dropEchoedDiff(each.message) }));
+  return { ...trace, message: dropEchoedDiff(trace.message) };
+}
+
+/** The tracebacks in `texts`, which a line that links them or a group's rule separates. */
+function readSeries(texts: readonly string[], isGroup: boolean): Trace[] {
+  const parts: string[][] = [[]];
+  for (const raw of texts) {
+    const text = isGroup ? raw.replace(/^\s*[|+](?: |$)/, "") : raw;
+    const part = parts.at(-1) ?? [];
+    if (GROUP_RULE.test(raw) || CHAIN_LINK.test(text)) parts.push([]);
+    else if (part.length > 0 || !isBlank(text)) part.push(text);
+  }
+  return parts.filter((part) => part.length > 0).map(readOne);
+}
+
+/** The error that was raised last comes first, then its causes, then the members of an exception group. */
+export function readTraceback(texts: readonly string[]): Trace[] {
+  const members = texts.findIndex((text) => GROUP_RULE.test(text));
+  if (members === -1) return readSeries(texts, false).reverse();
+  return [...readSeries(texts.slice(0, members), true).reverse(), ...readSeries(texts.slice(members), true)];
 }
