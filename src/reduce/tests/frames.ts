@@ -8,7 +8,7 @@ const TEST_PATH =
   /(?:^|[\\/])(?:tests?|specs?|__tests__)[\\/]|(?:^|[\\/])test[_-]|[._-](?:test|spec)s?\.\w+$|(?:Tests?|IT)\.\w+$/;
 
 /** Only a path under `cwd` is shortened: any other must stay whole to be usable. */
-function shortenPath(file: string, cwd: string | undefined): string {
+export function shortenPath(file: string, cwd: string | undefined): string {
   const isInside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
   return (isInside ? file.slice(cwd.length + 1) : file).replace(/^\.\//, "");
 }

@@ -13,7 +13,7 @@ export interface Listing {
 }
 
 /** A traceback. Its name is its title, which --tb=line leaves out. */
-export interface Entry {
+export interface PytestEntry {
   failure: Failure;
   isError: boolean;
 }
@@ -57,9 +57,11 @@ function guessId({ name, frames, kind }: Failure): string {
 
 const baseName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
 
-const withId = (failure: Failure, name: string): Failure => ({ ...failure, name, scope: name.split("::")[0] });
+function withId(failure: Failure, name: string): Failure {
+  return { ...failure, name, scope: name.split("::")[0], caseOf: /^([^:]+::[^[ ]+)[[ ]/.exec(name)?.[1] };
+}
 
-export function nameEntries(entries: readonly Entry[], listings: readonly Listing[]): Failure[] {
+export function nameEntries(entries: readonly PytestEntry[], listings: readonly Listing[]): Failure[] {
   const keyOf = (isError: boolean, title: string) => `${isError} ${title.replace(/^\[doctest\] /, "")}`;
   const unnamed = new Set(listings);
   const byTitle = new Map<string, Listing[]>();

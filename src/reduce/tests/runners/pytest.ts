@@ -1,40 +1,20 @@
-/** pytest, with the output of xdist, pytest-cov, pytest-timeout and other plugins. */
+/** pytest, with the output of xdist, pytest-cov, pytest-timeout and other plugins. A run is progress, then sections. */
 import type { Line } from "../../../text/lines.ts";
-import { anyOf, append, isBlank, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
-import {
-  chainOf,
-  type Failure,
-  newFailure,
-  newReport,
-  type Report,
-  type Runner,
-  readCounts,
-  type Sighting,
-} from "../report.ts";
+import { anyOf, append, isBlank, reachBack, seek, splitAt, textAt } from "../../scan.ts";
+import { newFailure, newReport, type Report, type Runner, readCounts, type Sighting } from "../report.ts";
 import { CAPTURED, readPytestEntry } from "../traces/pytest.ts";
-import { readPythonFrame, readTraceback } from "../traces/python.ts";
-import { type Entry, type Listing, nameEntries, readListing } from "./pytest-names.ts";
+import { countWarnings } from "../warnings.ts";
+import { findPytestExtent, PYTEST_FAILURES, PYTEST_SESSION, PYTEST_SUMMARY, PYTEST_TITLE } from "./pytest-extent.ts";
+import { type Listing, nameEntries, type PytestEntry, readListing } from "./pytest-names.ts";
+import { PYTEST_DOTS, PYTEST_HEADER, readPytestProgress } from "./pytest-progress.ts";
 
-const SESSION = /^=+ test session starts =+$/;
-const SUMMARY =
-  /^(?:=+ )?(?:no tests (?:ran|collected)|\d+ (?:passed|failed|errors?|skipped|deselected|x(?:passed|failed)|warnings?|subtests \w+)|[\d/]+ tests? collected)(?:, \d+ [a-z ]+| \(\d+ deselected\))* in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 const SECTION = /^=+ (.+?) =+$|^-+ ((?:coverage|benchmark|generated|snapshot report)\b.*?) -+$/;
-const FAILING_SECTION = /^=+ (?:FAILURES|ERRORS) =+$/;
-/** pytest pads a title to the terminal's width, which it never takes to be under 40. */
-const TITLE = /^(?=.{39})_+ (.*[^_ ].*) _+$/;
 const INTERRUPTION = /^!+ (.+) !+$/;
-const PERCENT = / +\[ *\d+(?:%|\/\d+)\]$/;
-const DOTS = /^(?:\S+\.\w+ )?([.FEsxXRu,-]*) *(?:\[ *\d+(?:%|\/\d+)\])?$/;
-const CRASH = /Fatal Python error: .*|Windows fatal exception: .*|\+{3} Timeout \+{3}/;
 const CONFTEST = /^ImportError while loading conftest '(.+)'\.$/;
 const GATE = /^(?:FAIL Required test coverage|ERROR: Coverage failure)/;
-const HEADER = anyOf(
-  /^(?:platform \S+ -- |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|benchmark|django|metadata|timeout[\w ]*): )/,
-  /^(?:collect(?:ing|ed) |created: \d|\d+ workers? \[|gw\d+ [[I]|\[gw\d+\] |scheduling tests|bringing up nodes)/,
-  /^(?:hypothesis profile|Using --random|run-last-failure: |stepwise: )/,
-);
-const VERBOSE_PROGRESS =
-  /^\S+::\S.*? (?:PASSED|SKIPPED|XFAIL|XPASS|RERUN|SUB[A-Z]+)\b|^\S+::\S+ $|^(?:PASSED|SKIPPED|XFAIL|XPASS|FAILED|ERROR)(?: +\[.*\])?$/;
+const ASKS_FOR_PRINTS =
+  /\s(?:-(?!r)[a-z]*s[a-z]*|--capture[= ](?:no|tee-sys)|--log-cli-level\S*|--setup-(?:show|plan|only))(?!\S)|log_cli=(?:1|[Tt]rue)/;
+const LIVE_LOG = /^-+ live log \w+ -+$/;
 
 const WORDS = {
   passed: "passed",
@@ -49,103 +29,20 @@ const WORDS = {
   "subtests failed": "subtest failed",
 };
 
-interface Extent {
-  end: number;
-  summary?: Line;
-  /** The indexes of lines that belong to a pytest run which a test captured. */
-  nested: Set<number>;
-}
-
-/**
- * Tests print summaries too, and whole sessions. A summary is the run's own when it has the style of the run's
- * header and agrees with the failures seen so far, and no further part of the same run follows it.
- */
-function findExtent({ lines, at }: Sighting): Extent {
-  const hasHeader = SESSION.test(textAt(lines, at));
-  const extent: Extent = { end: lines.length, nested: new Set() };
-  let [depth, isCapturing, sawFailure, isCredible] = [0, false, false, false];
-  for (let index = hasHeader ? at + 1 : at; index < lines.length; index++) {
-    const text = textAt(lines, index);
-    if (SESSION.test(text)) {
-      if (!isCapturing || (isCredible && depth === 0)) return extent.summary ? extent : { ...extent, end: index };
-      depth++;
-    }
-    if (depth > 0) {
-      extent.nested.add(index);
-      if (SUMMARY.test(text)) depth--;
-    } else if (SUMMARY.test(text) && (!hasHeader || text.startsWith("="))) {
-      const isConsistent = /\d (?:subtests )?(?:failed|error)/.test(text) === sawFailure;
-      if (isCapturing && !isConsistent) continue;
-      Object.assign(extent, { summary: lines[index], end: index + 1 });
-      isCredible = isConsistent;
-      if (isCredible && !isCapturing && (!hasHeader || sawFailure)) return extent;
-    } else if (isCredible && PERCENT.test(text) && (isCapturing || !/^\S+(?:::|\.py )/.test(text))) {
-      return extent;
-    } else if (CAPTURED.test(text)) {
-      isCapturing = true;
-    } else if (
-      TITLE.test(text) ||
-      /^=+ (?:FAILURES|ERRORS|PASSES|short test summary info|warnings summary) =+$/.test(text)
-    ) {
-      Object.assign(extent, { summary: undefined, end: lines.length });
-      [isCapturing, isCredible] = [false, false];
-      sawFailure ||= FAILING_SECTION.test(text);
-    } else if (!isCapturing) {
-      sawFailure ||= /^(?:FAILED|ERROR) \S+(?:::|\.py)/.test(text) || /[FE]/.test(DOTS.exec(text)?.[1] ?? "");
-    }
-  }
-  return extent;
-}
-
-/** A fault handler lists frames deepest first, and pytest-timeout outermost first. */
-function readCrash(lines: readonly Line[], report: Report): void {
-  const cause = CRASH.exec(textAt(lines, 0))?.[0].replace(/^\+.*/, "Timeout") ?? "";
-  const [, ...threads] = splitAt(lines, (text) => /^(?:Current thread|Thread|~+ Stack of) /.test(text));
-  const thread = threads.find((each) => each.some((line) => line.text.includes("_pytest"))) ?? threads[0] ?? lines;
-  const frames = textsOf(thread).flatMap((text) => readPythonFrame(text) ?? []);
-  if (cause !== "Timeout") frames.reverse();
-  const inTest = frames.slice(frames.findLastIndex((frame) => /[\\/](?:_pytest|pluggy)[\\/]/.test(frame.file)) + 1);
-  const test = inTest.find((frame) => frame.symbol?.startsWith("test"));
-  const details: Partial<Failure> = { frames: inTest, message: [cause], kind: test ? "test" : "problem" };
-  report.failures.push(newFailure(test?.symbol ?? "pytest crashed", lines, details));
-  report.stoppedEarly = true;
-}
-
-function readProgress(lines: readonly Line[], report: Report, listings: Listing[]): void {
-  const crash = seek(lines, 0, CRASH);
-  const failingDots: Line[] = [];
-  const internal: Line[] = [];
-  for (const line of lines.slice(0, crash)) {
-    const listing = readListing(line);
-    const dots = DOTS.exec(line.text)?.[1];
-    if (listing?.id.includes("::")) listings.push(listing);
-    else if (line.text.startsWith("INTERNALERROR>")) internal.push(line);
-    else if (/^ERROR: (?:file or directory )?not found/.test(line.text)) report.problems.push(line);
-    else if (dots !== undefined) failingDots.push(...(/[FE]/.test(dots) ? [line] : []));
-    else if (!HEADER.test(line.text) && !VERBOSE_PROGRESS.test(line.text)) report.stray.push(line);
-  }
-  if (!report.hasSummary && failingDots.length > 0) {
-    report.sawFailure = true;
-    append(report.stray, failingDots);
-  }
-  if (internal.length > 0) {
-    const traces = readTraceback(internal.map((line) => line.text.replace(/^INTERNALERROR> ?/, "")));
-    report.failures.push(newFailure("INTERNALERROR", internal, { kind: "problem", ...chainOf(traces) }));
-  }
-  if (crash < lines.length) {
-    const dump = lines.slice(crash);
-    const end = dump.findLastIndex((line) => readPythonFrame(line.text) || CRASH.test(line.text)) + 1;
-    readCrash(dump.slice(0, end), report);
-    append(
-      report.stray,
-      dump.slice(end).filter((line) => !/^Extension modules: |^ {4}\S/.test(line.text)),
-    );
-  }
+/** What the sections of one run add to. */
+interface Run {
+  report: Report;
+  command: string;
+  /** The lines of pytest runs that a test printed. */
+  nested: ReadonlySet<Line>;
+  entries: PytestEntry[];
+  /** The failed tests of the short summary. */
+  listings: Listing[];
 }
 
 /** With --tb=line an entry has no title, and ends with `file:line: message`. */
-function readLineEntries(lines: readonly Line[], report: Report): Entry[] {
-  const entries: Entry[] = [];
+function readLineEntries(lines: readonly Line[], report: Report): PytestEntry[] {
+  const entries: PytestEntry[] = [];
   let from = 0;
   for (const [index, { text }] of lines.entries()) {
     const [, file, line, reason = ""] = /^((?:[A-Za-z]:)?[^\s:][^:]*\.\w+):(\d+): (.+)$/.exec(text) ?? [];
@@ -159,70 +56,124 @@ function readLineEntries(lines: readonly Line[], report: Report): Entry[] {
   return entries;
 }
 
-function readEntry(block: readonly Line[], command: string): Entry {
-  const title = TITLE.exec(textAt(block, 0))?.[1] ?? "";
+function readEntry(block: readonly Line[], command: string): PytestEntry {
+  const title = PYTEST_TITLE.exec(textAt(block, 0))?.[1] ?? "";
   const [, stage, name = title] = /^ERROR (collecting|at \w+ of) (.+)$/.exec(title) ?? [];
   const details = readPytestEntry(block.slice(1), /\s(?:-[a-z]*l[a-z]*|--showlocals)(?!\S)/.test(command));
   const failure = newFailure(name, block, { ...details, kind: stage === "collecting" ? "suite" : "test" });
   return { failure, isError: stage !== undefined };
 }
 
-function readSections(lines: readonly Line[], isOwn: (line: Line) => boolean, report: Report, command: string): void {
+/** Reads the titled tracebacks, and gives the lines before the first. */
+function readEntries(lines: readonly Line[], { nested, entries, command }: Run): Line[] {
+  const [untitled, ...blocks] = splitAt(
+    lines,
+    (text, index) => PYTEST_TITLE.test(text) && !nested.has(lines[index] as Line),
+  );
+  for (const block of blocks) entries.push(readEntry(block, command));
+  return untitled;
+}
+
+function readFailures([, ...body]: readonly Line[], run: Run): void {
+  run.report.sawFailure = true;
+  append(run.entries, readLineEntries(readEntries(body, run), run.report));
+}
+
+function readShortSummary(section: readonly Line[], { report, command, listings }: Run): void {
+  append(
+    listings,
+    section.flatMap((line) => readListing(line) ?? []),
+  );
+  if (!/\s-r ?\w*[asxXA]/.test(command)) return;
+  append(
+    report.requested,
+    section.filter((line) => /^(?:SKIPPED|XFAIL|XPASS) /.test(line.text)),
+  );
+}
+
+function readInterruption(section: readonly Line[], { report }: Run): void {
+  report.stoppedEarly = true;
+  if (/stopping after|during collection/.test(textAt(section, 0))) return;
+  report.hasSummary = false;
+  append(report.stray, section);
+}
+
+function readWarnings([, ...body]: readonly Line[], { report, command }: Run): void {
+  report.counts.warning ??= countWarnings(body);
+  if (!/\s-W ?(?:d|a|once|module)/.test(command)) return;
+  append(
+    report.requested,
+    body.filter((line) => !line.text.startsWith("-- Docs: ")),
+  );
+}
+
+function readPasses([, ...body]: readonly Line[], { report, command }: Run): void {
+  if (!/\s-r ?\w*[PA]/.test(command)) return;
+  // pytest titles every passed test, whether or not it printed.
+  const blocks = splitAt(body, (text) => PYTEST_TITLE.test(text)).filter((block) => block.length > 1);
+  const shorten = (line: Line) => ({ ...line, text: line.text.replace(PYTEST_TITLE, "$1:") });
+  append(
+    report.requested,
+    blocks
+      .flat()
+      .filter(({ text }) => !CAPTURED.test(text))
+      .map(shorten),
+  );
+}
+
+/** A section that is not known is a report that the command or the project's settings asked for. */
+function readRequested(section: readonly Line[], { report }: Run): void {
+  const isShown = ({ text }: Line) => !GATE.test(text) && !/ tests coverage | coverage: platform /.test(text);
+  append(report.requested, section.filter(isShown));
+}
+
+/** A section's reader is the first whose pattern matches its head. */
+const SECTION_READERS: [RegExp, (section: readonly Line[], run: Run) => void][] = [
+  [PYTEST_FAILURES, readFailures],
+  [/ short test summary info /, readShortSummary],
+  [INTERRUPTION, readInterruption],
+  [/ warnings summary /, readWarnings],
+  [/ PASSES /, readPasses],
+  [/ (?:XFAILURES|XPASSES|rerun test summary info) /, () => {}],
+];
+
+function splitRun(lines: readonly Line[], nested: ReadonlySet<Line>): [Line[], ...Line[][]] {
   let isCapturing = false;
-  const [progress, ...sections] = splitAt(lines, (text, index) => {
-    if (!isOwn(lines[index] as Line)) return false;
+  return splitAt(lines, (text, index) => {
+    if (nested.has(lines[index] as Line)) return false;
+    const isSection = INTERRUPTION.test(text) || (SECTION.test(text) && !PYTEST_SUMMARY.test(text));
     // A test's own banner is rarely as wide as the terminal.
-    const isSection = INTERRUPTION.test(text) || (SECTION.test(text) && !SUMMARY.test(text));
     const isHead = isSection && (text.length >= 70 || (!isCapturing && /FAILURES|ERRORS|summary/.test(text)));
     isCapturing = CAPTURED.test(text) || (isCapturing && !isHead);
     return isHead;
   });
-  const entries: Entry[] = [];
-  const running: Listing[] = [];
-  const summarised: Listing[] = [];
-  const readEntries = (body: readonly Line[], readUntitled: (lines: readonly Line[]) => void) => {
-    const [untitled, ...blocks] = splitAt(body, (text, index) => TITLE.test(text) && isOwn(body[index] as Line));
-    readUntitled(untitled);
-    for (const block of blocks) entries.push(readEntry(block, command));
-  };
-  readEntries(progress, (untitled) => readProgress(untitled, report, running));
+}
 
+function readBody(lines: readonly Line[], run: Run): void {
+  const { report, nested } = run;
+  const [progress, ...sections] = splitRun(lines, nested);
+  const inProgress = readPytestProgress(readEntries(progress, run), report);
   for (const section of sections) {
-    const [head, body] = [textAt(section, 0), section.slice(1)];
-    if (FAILING_SECTION.test(head)) {
-      report.sawFailure = true;
-      readEntries(body, (untitled) => append(entries, readLineEntries(untitled, report)));
-    } else if (head.includes(" short test summary info ")) {
-      append(
-        summarised,
-        body.flatMap((line) => readListing(line) ?? []),
-      );
-      const isAsked = /\s-r ?\w*[asxXA]/.test(command);
-      append(
-        report.requested,
-        body.filter((line) => isAsked && /^(?:SKIPPED|XFAIL|XPASS) /.test(line.text)),
-      );
-    } else if (INTERRUPTION.test(head)) {
-      report.stoppedEarly = true;
-      if (/stopping after|during collection/.test(head)) continue;
-      report.hasSummary = false;
-      append(report.stray, section);
-    } else if (/ (?:warnings summary|XFAILURES|XPASSES|rerun test summary info|PASSES) /.test(head)) {
-      if (head.includes("PASSES") && /\s-r ?\w*P/.test(command)) append(report.requested, body);
-      if (head.includes("warnings") && /\s-W ?(?:d|a|once|module)/.test(command))
-        append(
-          report.requested,
-          body.filter((line) => !line.text.startsWith("-- Docs: ")),
-        );
-    } else {
-      append(
-        report.requested,
-        section.filter((line) => !GATE.test(line.text) && !/ tests coverage | coverage: platform /.test(line.text)),
-      );
-    }
+    const [, readSection = readRequested] = SECTION_READERS.find(([head]) => head.test(textAt(section, 0))) ?? [];
+    readSection(section, run);
   }
-  const listings = summarised.length > 0 ? summarised : running;
-  report.failures = [...nameEntries(entries, listings), ...report.failures];
+  report.failures = [
+    ...nameEntries(run.entries, run.listings.length > 0 ? run.listings : inProgress),
+    ...report.failures,
+  ];
+  append(report.problems, lines.filter((line) => GATE.test(line.text) && !nested.has(line)).slice(-1));
+  report.stray = report.stray.filter((line) => !GATE.test(line.text) && !isBlank(line.text));
+  if (sections.length > 0) report.running = [];
+}
+
+/**
+ * At -qq pytest prints no summary, and its progress reaching 100% is all that closes a run. That is trusted only
+ * where nothing else printed and no pipe can have hidden a failure.
+ */
+function isQuietlyComplete(body: readonly Line[], { command, isAlone, exitCode }: Sighting): boolean {
+  const isVeryQuiet = /\s-[a-z]*q(?:q|\b.*\s-q\b)/.test(command) || exitCode === 0;
+  const percents = body.filter(({ text }) => text.endsWith("%]") && PYTEST_DOTS.test(text));
+  return isAlone && isVeryQuiet && !command.includes("|") && percents.at(-1)?.text.endsWith("[100%]") === true;
 }
 
 /** A conftest.py that cannot be imported stops pytest before its session starts. */
@@ -237,36 +188,41 @@ function readConftestError({ lines, at }: Sighting): Report {
 }
 
 function read(sighting: Sighting): Report | undefined {
-  const { lines, at, floor, command } = sighting;
+  const { lines, at, floor, command, isAlone } = sighting;
   const first = textAt(lines, at);
   if (CONFTEST.test(first)) return readConftestError(sighting);
-  if (CRASH.test(first) && seek(lines, at, /[\\/]_pytest[\\/]/) === lines.length) return undefined;
-  const { end, summary, nested } = findExtent(sighting);
+  if (first.includes("Fatal Python error: ") && seek(lines, at, /[\\/]_pytest[\\/]/) === lines.length) return undefined;
+  const { end, summary, nested } = findPytestExtent(sighting);
   if (summary?.text.includes(" collected")) return undefined;
 
-  const start = SESSION.test(first) ? at : reachBack(lines, at, floor, anyOf(DOTS, HEADER));
-  const report = newReport("pytest", start, end);
-  report.hasSummary = summary !== undefined;
-  report.counts = summary ? readCounts(summary.text, WORDS) : {};
-  report.showsOutput = /\s(?:-[a-z]*s[a-z]*|--capture[= ](?:no|tee-sys)|--log-cli-level\S*|--setup-show)(?!\S)/.test(
-    command.replace(/\s-r\w+/g, ""),
-  );
-  report.showsOutput ||= /log_cli=(?:1|true)/i.test(command);
-  const quoted = new Set([...nested].map((index) => lines[index]));
-  const body = lines.slice(SESSION.test(first) ? at + 1 : start, summary ? end - 1 : end);
-  readSections(body, (line) => !quoted.has(line), report, command);
-
-  const gates = body.filter((line) => GATE.test(line.text) && !quoted.has(line));
-  append(report.problems, gates.slice(-1));
-  report.stray = report.stray.filter((line) => !GATE.test(line.text) && !isBlank(line.text));
+  const hasHeader = PYTEST_SESSION.test(first);
+  const showsOutput = ASKS_FOR_PRINTS.test(command) || seek(lines, at, LIVE_LOG, end) < end;
+  // With -q -s, the first test's prints come before any line of pytest's.
+  const quietStart = showsOutput && isAlone ? floor : reachBack(lines, at, floor, anyOf(PYTEST_DOTS, PYTEST_HEADER));
+  const report = { ...newReport("pytest", hasHeader ? at : quietStart, end), showsOutput };
+  if (summary) {
+    report.hasSummary = true;
+    report.counts = {
+      ...readCounts(summary.text, WORDS),
+      warning: Number(/(\d+) warning/.exec(summary.text)?.[1] ?? 0),
+    };
+    report.durationSeconds = Number(/ in ([\d.]+)/.exec(summary.text)?.[1]);
+  }
+  const body = lines.slice(hasHeader ? at + 1 : report.start, summary ? end - 1 : end);
+  readBody(body, { report, command, nested, entries: [], listings: [] });
+  if (!summary && !hasHeader && !report.stoppedEarly && isQuietlyComplete(body, sighting)) {
+    report.hasSummary = true;
+    report.counts = { passed: 0, failed: 0, ...report.counts };
+    report.stray = report.stray.filter(({ text }) => !PYTEST_DOTS.test(text));
+  }
   return report;
 }
 
 export const pytest: Runner = {
   signature: anyOf(
-    SESSION,
-    SUMMARY,
-    FAILING_SECTION,
+    PYTEST_SESSION,
+    PYTEST_SUMMARY,
+    PYTEST_FAILURES,
     CONFTEST,
     /^=+ (?:short test summary info|warnings summary) =+$/,
     /^(?:\S+\.py )?[.FEsxX][.FEsxXRu,-]* +\[ *\d+%\]$/,

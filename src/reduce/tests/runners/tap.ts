@@ -1,6 +1,6 @@
 /** TAP, as node:test, Mocha and Vitest print it. Only leaf tests count: a parent fails with its subtests. */
 import type { Line } from "../../../text/lines.ts";
-import { anyOf, append, dedent, indentOf, isBlank, seek, textAt, textsOf } from "../../scan.ts";
+import { anyOf, append, dedent, indentOf, seek, textAt, textsOf } from "../../scan.ts";
 import {
   addCount,
   chainOf,
@@ -11,14 +11,17 @@ import {
   type Runner,
   type Sighting,
 } from "../report.ts";
+import { findSummary } from "../sections.ts";
 import { readJavaScriptError } from "../traces/javascript.ts";
-import { explainCrash, readNodeSummary } from "./node-test.ts";
+import { countWarnings } from "../warnings.ts";
+import { explainCrash, NODE_ASKS_FOR_PRINTS, readNodeSummary } from "./node-test.ts";
 
 const VERSION = /^TAP version \d+$/;
 const POINT = /^( *)(not )?ok \d+(?: -)? (.*?)(?: # (.*?))?( \{)?$/;
 const PLAN = /^ *1\.\.(\d+)$/;
 const SUBTEST = /^( *)# Subtest: (.*)/;
 const COUNTS = /^# (?:tests|pass) +\d+$/;
+const STRUCTURE = anyOf(SUBTEST, PLAN, VERSION, /^\s*\}?$/);
 
 const unquote = (text: string) => text.replace(/^(['"`])(.*)\1$/, "$2");
 const nameOf = (text: string) => text.replace(/\\([#\\])/g, "$1");
@@ -69,52 +72,100 @@ function endOfPoint(lines: readonly Line[], at: number, limit: number): number {
   return /^not ok \d+ [^-]/.test(textAt(lines, at)) ? seek(lines, at + 1, /^\S/, limit) : at + 1;
 }
 
-function read({ lines, at, command }: Sighting): Report | undefined {
-  const summary = seek(lines, at, COUNTS);
-  const lastPoint = lines.findLastIndex(({ text }) => POINT.test(text) || PLAN.test(text) || text === "}");
-  const limit = summary < lines.length ? summary : endOfPoint(lines, Math.max(at, lastPoint), lines.length);
-  const end =
-    summary < lines.length ? seek(lines, summary, (text) => !text.startsWith("# ") && !PLAN.test(text)) : limit;
-  const isNode = seek(lines, at, /^ *# Subtest: |^# duration_ms /, end) < end;
-  if (!isNode && summary === lines.length && !VERSION.test(textAt(lines, at))) return undefined;
-  const report = newReport(isNode ? "node:test" : (/vitest|mocha/.exec(command)?.[0] ?? "tap"), at, end);
+/** A test's result, with its details. */
+interface Point {
+  name: string;
+  outcome: "passed" | "failed" | "skipped" | "xfailed";
+  depth: number;
+  /** Vitest prints a parent's point before its subtests, which it wraps in braces. */
+  opensSubtests: boolean;
+  lines: Line[];
+  /** What was printed since the point before. */
+  printed: Line[];
+}
 
-  const parents: string[] = [];
-  const top = { planned: -1, seen: 0 };
+function outcomeOf(isOk: boolean, directive: string): Point["outcome"] {
+  if (/^TODO/i.test(directive)) return isOk ? "skipped" : "xfailed";
+  if (/^SKIP/i.test(directive)) return "skipped";
+  return isOk ? "passed" : "failed";
+}
+
+function readPoint(lines: Line[], parents: readonly string[], printed: Line[]): Point {
+  const [, indent = "", not, title = "", directive = "", opens] = POINT.exec(textAt(lines, 0)) ?? [];
+  const depth = Math.floor(indent.length / 4);
+  const name = [...parents.slice(0, depth), nameOf(title)].join(" › ");
+  return { name, outcome: outcomeOf(!not, directive), depth, opensSubtests: opens !== undefined, lines, printed };
+}
+
+/** The points in order, the subtests that are still open after the last, and what was printed after it. */
+function readPoints(lines: readonly Line[]): { points: Point[]; parents: string[]; printed: Line[] } {
+  const points: Point[] = [];
+  let parents: string[] = [];
   let printed: Line[] = [];
-  for (let index = at, next = at + 1; index < limit; index = next++) {
+  for (let index = 0, next = 1; index < lines.length; index = next++) {
     const line = lines[index] as Line;
-    const [, indent, not, title = "", directive = "", opens] = POINT.exec(line.text) ?? [];
-    const [, subtestIndent, subtest] = SUBTEST.exec(line.text) ?? [];
-    const depth = Math.floor(indentOf(line.text) / 4);
-    if (indent !== undefined || subtestIndent !== undefined) parents.length = Math.min(parents.length, depth);
-    if (subtest !== undefined || opens) parents.push(nameOf(subtest ?? title));
-    if (indent === "") top.seen++;
-    if (/^1\.\./.test(line.text)) top.planned = Number(PLAN.exec(line.text)?.[1]);
-    if (indent === undefined) {
-      const isOwn =
-        subtest !== undefined || PLAN.test(line.text) || VERSION.test(line.text) || /^ *\}$/.test(line.text);
-      if (!isOwn && !isBlank(line.text)) printed.push({ ...line, text: nameOf(line.text.replace(/^ *# ?/, "")) });
-      continue;
-    }
-    next = endOfPoint(lines, index, limit);
-    const isSkipped = /^(?:SKIP|TODO)/i.test(directive);
-    if (!opens) addCount(report.counts, isSkipped ? "skipped" : not ? "failed" : "passed");
-    report.sawFailure ||= Boolean(not) && !isSkipped;
-    const name = [...parents.slice(0, depth), nameOf(title)].join(" › ");
-    const failure = not && !isSkipped && !opens ? readFailure(name, lines.slice(index, next)) : undefined;
-    if (failure?.message.join() === "test failed") report.failures.push(explainCrash(failure, textsOf(printed)));
-    else if (failure) report.failures.push({ ...failure, output: textsOf(printed) });
-    else append(report.stray, printed);
-    printed = [];
+    const [, , , title, , opens] = POINT.exec(line.text) ?? [];
+    const opened = SUBTEST.exec(line.text)?.[2] ?? (opens && title);
+    if (title !== undefined || opened !== undefined) parents = parents.slice(0, Math.floor(indentOf(line.text) / 4));
+    if (title !== undefined) {
+      next = endOfPoint(lines, index, lines.length);
+      points.push(readPoint(lines.slice(index, next), parents, printed));
+      printed = [];
+    } else if (!STRUCTURE.test(line.text)) printed.push({ ...line, text: nameOf(line.text.replace(/^ *# ?/, "")) });
+    if (opened !== undefined) parents.push(nameOf(opened));
   }
+  return { points, parents, printed };
+}
+
+/** A parent is not counted. Node prints its point after its subtests', which are deeper. */
+function reportPoint(point: Point, previous: Point | undefined, report: Report): void {
+  const { name, outcome, opensSubtests, lines, printed } = point;
+  const closesSubtests = report.runner === "node:test" && (previous?.depth ?? 0) > point.depth;
+  if (!opensSubtests && !closesSubtests) addCount(report.counts, outcome);
+  if (outcome === "skipped") report.skipped.push(name);
+  report.sawFailure ||= outcome === "failed";
+  const failure = outcome === "failed" && !opensSubtests ? readFailure(name, lines) : undefined;
+  if (!failure) append(report.stray, printed);
+  else if (failure.message.join() === "test failed") report.failures.push(explainCrash(failure, textsOf(printed)));
+  else report.failures.push({ ...failure, output: textsOf(printed) });
+}
+
+/** Closing counts replace those of the points. Mocha leaves out a count of skipped tests, and tape one of no failures. */
+function readClosingCounts(lines: readonly Line[], report: Report): void {
+  const { skipped = 0, xfailed = 0 } = report.counts;
+  report.counts = report.runner === "node:test" ? { failed: 0 } : { failed: 0, skipped, xfailed };
+  readNodeSummary(lines, xfailed, report);
+}
+
+function isPlanMet(lines: readonly Line[], points: readonly Point[]): boolean {
+  const plan = lines.findLast(({ text }) => text.startsWith("1.."))?.text ?? "";
+  return Number(PLAN.exec(plan)?.[1]) === points.filter(({ lines: own }) => /^\S/.test(textAt(own, 0))).length;
+}
+
+function read(sighting: Sighting): Report | undefined {
+  const { lines, at, command } = sighting;
+  const opensCounts = (text: string, index: number) =>
+    COUNTS.test(text) && !/^# (?:tests|suites) +\d/.test(textAt(lines, index - 1));
+  const summary = findSummary(sighting, opensCounts, POINT);
+  const hasCounts = summary < lines.length;
+  const last = lines.findLastIndex(
+    ({ text }) => POINT.test(text) || PLAN.test(text) || SUBTEST.test(text) || text === "}",
+  );
+  const limit = hasCounts ? summary : endOfPoint(lines, Math.max(at, last), lines.length);
+  const end = hasCounts ? seek(lines, summary, (text) => !text.startsWith("# ") && !PLAN.test(text)) : limit;
+  const isNode = seek(lines, at, /^ *# Subtest: |^# duration_ms /, end) < end;
+  if (!isNode && !hasCounts && !VERSION.test(textAt(lines, at))) return undefined;
+
+  const report = newReport(isNode ? "node:test" : (/vitest|mocha/.exec(command)?.[0] ?? "tap"), at, end);
+  const body = lines.slice(at, limit);
+  const { points, parents, printed } = readPoints(body);
+  for (const [index, point] of points.entries()) reportPoint(point, points[index - 1], report);
   append(report.stray, printed);
-  if (summary < lines.length) {
-    // Mocha leaves out a count of skipped tests, and tape one of no failures.
-    report.counts = { failed: 0, ...(!isNode && { skipped: report.counts.skipped ?? 0 }) };
-    readNodeSummary(lines.slice(summary, end), report);
-  } else if (isNode) report.counts = {};
-  else report.hasSummary = top.planned === top.seen;
+  if (hasCounts) readClosingCounts(lines.slice(summary, end), report);
+  else report.hasSummary = !isNode && isPlanMet(body, points);
+  if (!report.hasSummary && isNode && parents.length > 0) report.running = [`a test in ${parents.join(" › ")}`];
+  report.counts.warning = countWarnings(body);
+  report.showsOutput = NODE_ASKS_FOR_PRINTS.test(command);
   return report;
 }
 
