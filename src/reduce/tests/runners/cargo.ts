@@ -89,7 +89,7 @@ function read(sighting: Sighting): Report | undefined {
   if (BUILD_FAILED.test(textAt(lines, at))) return readFailedBuild(sighting);
   const start = reachBack(lines, at, floor, anyOf(/^$/, FINISHED, BINARY));
   const report = { ...newReport("cargo", start, at), hasSummary: true };
-  report.showsOutput = /--(?:no-?capture|show-output)|RUST_TEST_NOCAPTURE=[^0]/.test(command);
+  report.showsOutput = /--(?:no-?capture|show-output)/.test(command);
   const targets = new Map<Failure, string>();
   do report.end = readBinary(lines, report.end, targets, report);
   while (BINARY.test(textAt(lines, report.end)) || LIBTEST_START.test(textAt(lines, report.end)));

@@ -168,12 +168,11 @@ function readBody(lines: readonly Line[], run: Run): void {
 
 /**
  * At -qq pytest prints no summary, and its progress reaching 100% is all that closes a run. That is trusted only
- * where nothing else printed and no pipe can have hidden a failure.
+ * beside pytest's own exit code, which tells of any failure that a filter hid.
  */
-function isQuietlyComplete(body: readonly Line[], { command, isAlone, exitCode }: Sighting): boolean {
-  const isVeryQuiet = /\s-[a-z]*q(?:q|\b.*\s-q\b)/.test(command) || exitCode === 0;
+function isQuietlyComplete(body: readonly Line[], { exitCode }: Sighting): boolean {
   const percents = body.filter(({ text }) => text.endsWith("%]") && PYTEST_DOTS.test(text));
-  return isAlone && isVeryQuiet && !command.includes("|") && percents.at(-1)?.text.endsWith("[100%]") === true;
+  return exitCode !== undefined && percents.at(-1)?.text.endsWith("[100%]") === true;
 }
 
 /** A conftest.py that cannot be imported stops pytest before its session starts. */
