@@ -1,8 +1,8 @@
 /** Finds the file that a test runner or a stack trace names: by its whole path, or by only the end of it. */
-import { statSync } from "node:fs";
 import path from "node:path";
 import { listFiles } from "../system/list-files.ts";
-import { realPathOf, toForwardSlashes, type Workspace } from "../system/workspace.ts";
+import { isFile, realPathOf, toForwardSlashes } from "../system/paths.ts";
+import type { Workspace } from "../system/workspace.ts";
 
 /** One reply names many places, and one walk serves them all. */
 const LISTING_LIFE_MS = 2000;
@@ -16,14 +16,6 @@ function listProject(workspace: Workspace): Promise<string[]> {
   ]);
   listings.set(workspace, { at: performance.now(), files });
   return files;
-}
-
-export function isFile(file: string): boolean {
-  try {
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** The permitted files that `printed` may mean. A relative path starts at `folder`, or is the end of a project file's path. */

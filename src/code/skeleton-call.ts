@@ -1,12 +1,12 @@
 /** Answers one `code_skeleton` call: outlines the files that it names, and maps its folders and globs. */
 import { existsSync } from "node:fs";
 import { type FileScope, listFiles } from "../system/list-files.ts";
+import { isFile } from "../system/paths.ts";
 import { parseRange } from "../text/lines.ts";
 import { minus, type Size, scaleSize } from "../text/size.ts";
 import { UserError } from "../text/user-error.ts";
 import { fits, joinBlocks, roomFor, sizeOfText } from "./budget.ts";
 import { skeletonOf } from "./file-skeleton.ts";
-import { isFile } from "./locate-file.ts";
 import { mapFiles } from "./map/map.ts";
 import { describeProblem, type Reader, readSource, type Source } from "./source.ts";
 

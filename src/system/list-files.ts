@@ -5,8 +5,10 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
+import { listTrackedButIgnored, walkFlags, withoutInstalled } from "./own-files.ts";
+import { toForwardSlashes } from "./paths.ts";
 import { ripgrepPaths } from "./ripgrep.ts";
-import { toForwardSlashes, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** A checked file or folder, or a glob under a checked folder. */
 export interface FileScope {
@@ -14,25 +16,48 @@ export interface FileScope {
   path: string;
   /** Relative to `path`, with forward slashes. */
   glob?: string;
+  /** True for an installed package, to which the project's ignore rules do not apply. */
+  isPackage?: boolean;
 }
+
+/** Windows takes a command line of 32,000 characters. */
+const FILES_PER_RUN = 200;
 
 function select(workspace: Workspace, scope: FileScope, relativePaths: string[]): string[] {
   const matches = scope.glob === undefined ? undefined : picomatch(scope.glob, { dot: true });
   const prefix = path.join(scope.path, path.sep);
-  return relativePaths
+  return [...new Set(relativePaths)]
+    .sort()
     .filter((file) => matches?.(toForwardSlashes(file)) ?? true)
     .map((file) => prefix + file)
     .filter((file) => !workspace.isDenied(file));
 }
 
+/** What `flags` find among the tracked files that a walk passes over. */
+async function searchTracked(workspace: Workspace, folder: string, flags: string[], signal?: AbortSignal) {
+  const files = await listTrackedButIgnored(folder, signal);
+  if (flags.includes("--files")) return files;
+  const found: string[] = [];
+  for (let from = 0; from < files.length; from += FILES_PER_RUN) {
+    const batch = files.slice(from, from + FILES_PER_RUN).map((file) => `./${file}`);
+    found.push(...(await ripgrepPaths(workspace, folder, [...flags, ...batch], signal)));
+  }
+  return found;
+}
+
 /** A folder that is ignored whole, such as a build's output or an installed package, is still walked when named. */
 async function walk(workspace: Workspace, scope: FileScope, flags: string[], signal?: AbortSignal): Promise<string[]> {
-  if (!statSync(scope.path).isDirectory()) return scope.glob || workspace.isDenied(scope.path) ? [] : [scope.path];
-  const run = (words: string[]) => ripgrepPaths(workspace, scope.path, words, signal);
-  const found = await run(flags);
+  const folder = scope.path;
+  if (!statSync(folder).isDirectory()) return scope.glob || workspace.isDenied(folder) ? [] : [folder];
+  const run = (words: string[]) =>
+    ripgrepPaths(workspace, folder, [...walkFlags(workspace, folder), ...words, "./"], signal);
+  const runUnignored = async () => select(workspace, scope, await run(["--no-ignore", ...flags]));
+  if (scope.isPackage) return runUnignored();
+  const found = (await Promise.all([run(flags), searchTracked(workspace, folder, flags, signal)])).flat();
   const isIgnoredWhole =
-    found.length === 0 && !workspace.roots.includes(scope.path) && (await run(["--files"])).length === 0;
-  return select(workspace, scope, isIgnoredWhole ? await run(["--no-ignore", ...flags]) : found);
+    found.length === 0 && !workspace.roots.includes(folder) && (await run(["--files"])).length === 0;
+  if (isIgnoredWhole) return runUnignored();
+  return select(workspace, scope, await withoutInstalled(workspace, folder, found, signal));
 }
 
 /** A file gives itself. A folder of more than about 300,000 files is refused. */

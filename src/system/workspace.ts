@@ -1,36 +1,46 @@
-/** The roots that file tools stay inside, and the files within them that they refuse. */
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+/** The roots that file tools stay inside, what else counts as the project, and the files that they refuse. */
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import picomatch from "picomatch";
+import { type OpenedPackage, readOpenedPackages } from "../store/opened-packages.ts";
 import { UserError } from "../text/user-error.ts";
 import { nearNames } from "../text/words.ts";
 import { expandHome } from "./folders.ts";
+import { childrenOf, isInside, realPathOf, toForwardSlashes } from "./paths.ts";
 import { isSecretName } from "./secrets.ts";
+import { findWorktreeTop, listOtherWorktrees } from "./worktrees.ts";
+
+export { isInside, realPathOf, toForwardSlashes };
 
 export interface PathRules {
   mayBeMissing?: boolean;
   /** For a tool that lists a refused file without its contents. */
   mayBeDenied?: boolean;
+  /** For a tool that also reads the source of an installed package which has been sliced from. */
+  mayBeInPackage?: boolean;
 }
 
-export function isInside(folder: string, file: string, paths: path.PlatformPath = path): boolean {
-  const relative = paths.relative(folder, file);
-  return relative !== ".." && !relative.startsWith(`..${paths.sep}`) && !paths.isAbsolute(relative);
+/** Another worktree of a root's repository. */
+export interface Worktree {
+  top: string;
+  /** The folder in it that stands where `root` does. A root may be one folder of its repository on purpose. */
+  folder: string;
+  root: string;
 }
 
-export function toForwardSlashes(file: string): string {
-  return file.split(path.sep).join("/");
+function worktreesOf(root: string): Worktree[] {
+  const ownTop = findWorktreeTop(root);
+  if (!ownTop) return [];
+  return listOtherWorktrees(ownTop)
+    .map((top) => ({ top, folder: path.join(top, path.relative(ownTop, root)), root }))
+    .filter(({ folder }) => !isTooWideForRoot(folder));
 }
 
-/** Follows the links in as much of `file` as exists. */
-export function realPathOf(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPathOf(parent), path.basename(file));
-  }
+/** True for a source file of the package itself, and not for one of a package that is installed inside it. */
+export function isSourceOf({ path: top, extensions }: OpenedPackage, realPath: string): boolean {
+  const isNested = path.relative(top, realPath).split(path.sep).includes("node_modules");
+  return isInside(top, realPath) && !isNested && extensions.includes(path.extname(realPath).toLowerCase());
 }
 
 /** `/` and the home folder become roots only when the user names them. */
@@ -53,6 +63,7 @@ export class Workspace {
   readonly base: string;
   readonly deny: readonly string[];
   readonly #matchesDeny: (file: string) => boolean;
+  #worktrees?: Worktree[];
 
   constructor(roots: readonly string[], deny: readonly string[] = [], base = roots[0] ?? process.cwd()) {
     this.roots = roots.map((root) => realPathOf(path.resolve(root)));
@@ -67,17 +78,29 @@ export class Workspace {
     throw new UserError(`No project folder is known (${this.base} is too wide for one). Start Thresh with --root DIR.`);
   }
 
+  get worktrees(): readonly Worktree[] {
+    this.#worktrees ??= this.roots.flatMap(worktreesOf);
+    return this.#worktrees;
+  }
+
   contains(realPath: string): boolean {
-    return this.roots.some((root) => isInside(root, realPath));
+    return this.roots.some((root) => isInside(root, realPath)) || this.#worktreeOf(realPath) !== undefined;
+  }
+
+  /** The folders that make up the project as `realPath` sees it: its own worktree, or else the roots. */
+  projectAround(realPath: string): readonly string[] {
+    const worktree = this.#worktreeOf(realPath);
+    return worktree ? [worktree.folder] : this.roots;
   }
 
   /** True for a secret file or one that a deny pattern matches. `file` is absolute. */
   isDenied(file: string): boolean {
     if (isSecretName(path.basename(file))) return true;
     if (this.deny.length === 0) return false;
-    const relative = this.roots.filter((root) => isInside(root, file)).map((root) => path.relative(root, file));
-    const names = [...relative, ...relative.map((name) => path.sep + name), file];
-    return names.some((name) => this.#matchesDeny(toForwardSlashes(name)));
+    // What is denied in a root is denied at the same place in each of its worktrees.
+    const worktree = this.#worktreeOf(file);
+    const twin = worktree && path.join(worktree.root, path.relative(worktree.folder, file));
+    return this.#matchesPattern(file) || (twin !== undefined && this.#matchesPattern(twin));
   }
 
   /** Makes a caller's path absolute, unchecked. A relative one may lie under any root, the base first. */
@@ -91,7 +114,7 @@ export class Workspace {
     this.requireBase();
     const named = this.locate(input);
     const real = realPathOf(named);
-    if (!this.contains(real)) {
+    if (!this.contains(real) && !(rules.mayBeInPackage && this.#isOpenedSource(real))) {
       throw new UserError(
         `${input} is outside the roots (${this.roots.join(", ")}). Use a path inside them, or start Thresh with --root.`,
       );
@@ -108,10 +131,29 @@ export class Workspace {
     return toForwardSlashes(isInside(this.base, file) ? path.relative(this.base, file) || "." : file);
   }
 
+  #matchesPattern(file: string): boolean {
+    const relative = this.roots.filter((root) => isInside(root, file)).map((root) => path.relative(root, file));
+    const names = [...relative, ...relative.map((name) => path.sep + name), file];
+    return names.some((name) => this.#matchesDeny(toForwardSlashes(name)));
+  }
+
+  /** A worktree may lie inside a root, and a root inside a worktree. The innermost holds the file. */
+  #worktreeOf(file: string): Worktree | undefined {
+    const holders = this.worktrees.filter(({ folder }) => isInside(folder, file));
+    const [innermost] = holders.sort((a, b) => b.folder.length - a.folder.length);
+    if (!innermost) return undefined;
+    const isInInnerRoot = this.roots.some((root) => root.length > innermost.folder.length && isInside(root, file));
+    return isInInnerRoot ? undefined : innermost;
+  }
+
+  #isOpenedSource(realPath: string): boolean {
+    return readOpenedPackages(this.roots).some((opened) => isSourceOf(opened, realPath));
+  }
+
   #describeMissing(input: string, file: string): string {
     const folder = path.dirname(file);
-    const isListable = this.contains(folder) && existsSync(folder) && statSync(folder).isDirectory();
-    const near = nearNames(path.basename(file), isListable ? readdirSync(folder) : [], 3)
+    const siblings = this.contains(folder) ? childrenOf(folder).map(({ name }) => name) : [];
+    const near = nearNames(path.basename(file), siblings, 3)
       .map((name) => path.join(folder, name))
       .filter((sibling) => !this.isDenied(sibling))
       .map((sibling) => this.display(sibling));

@@ -31,7 +31,7 @@ function toNumber(name: string, value: unknown, { kind, minimum }: Parameter): n
   throw new UsageError(`${name} must be ${kind === "integer" ? "an integer" : "a number"} ${range}.`);
 }
 
-async function toValue(name: string, value: unknown, parameter: Parameter, workspace: Workspace) {
+function toValue(name: string, value: unknown, parameter: Parameter, workspace: Workspace) {
   const toTexts = () => [value].flat().map((item) => toText(name, item));
   switch (parameter.kind) {
     case "text": {
@@ -76,7 +76,7 @@ export async function readArguments(
   }
   const args: Arguments<Parameters> = {};
   for (const [name, parameter] of Object.entries(tool.parameters)) {
-    if (given.has(name)) args[name] = await toValue(name, given.get(name), parameter, workspace);
+    if (given.has(name)) args[name] = toValue(name, given.get(name), parameter, workspace);
     else if (parameter.required) throw new UsageError(`${name} is required. ${usage}`);
   }
   return args;

@@ -1,9 +1,8 @@
 /** Turns the path lists, globs and working folders that callers write into checked, absolute paths. */
-import { execFile } from "node:child_process";
-import { existsSync, statSync } from "node:fs";
-import { promisify } from "node:util";
+import { existsSync } from "node:fs";
 import picomatch from "picomatch";
-import { isInside, type PathRules, realPathOf, toForwardSlashes, type Workspace } from "../system/workspace.ts";
+import { isFolder, isInside, realPathOf, toForwardSlashes } from "../system/paths.ts";
+import type { PathRules, Workspace } from "../system/workspace.ts";
 import { UserError } from "../text/user-error.ts";
 import type { PathTarget } from "./tool.ts";
 
@@ -18,18 +17,11 @@ export function resolveTargets(text: string, workspace: Workspace, rules: PathRu
   });
 }
 
-async function isInWorktree(folder: string, root: string): Promise<boolean> {
-  const listing = await promisify(execFile)("git", ["worktree", "list", "--porcelain"], { cwd: root }).catch(() => {});
-  const worktrees = [...(listing?.stdout ?? "").matchAll(/^worktree (.+)$/gm)].map(([, path = ""]) => realPathOf(path));
-  // The worktree around the root is left out: a root may be one folder of it on purpose.
-  return worktrees.some((worktree) => isInside(worktree, folder) && !isInside(worktree, root));
-}
-
-/** Agents keep worktrees beside the project, so those count as well as the roots. */
-export async function resolveCwd(input: string, workspace: Workspace): Promise<string> {
+/** A command may run anywhere in another worktree, but not above the root in the worktree around it. */
+export function resolveCwd(input: string, workspace: Workspace): string {
   const real = realPathOf(workspace.locate(input));
-  const isWorktree = !workspace.contains(real) && (await isInWorktree(real, workspace.requireBase()));
-  const folder = isWorktree ? real : workspace.resolve(input, { mayBeDenied: true });
-  if (statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return folder;
+  const isInWorktree = workspace.worktrees.some(({ top, root }) => isInside(top, real) && !isInside(top, root));
+  const folder = isInWorktree ? real : workspace.resolve(input, { mayBeDenied: true });
+  if (isFolder(folder)) return folder;
   throw new UserError(`cwd ${input} is not a folder. Pass a folder, or leave cwd out.`);
 }

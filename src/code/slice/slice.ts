@@ -1,11 +1,12 @@
 /** Answers one `symbol_slice` call: works out what each symbol asks for, and puts it on the page. */
 import path from "node:path";
 import type { FileScope } from "../../system/list-files.ts";
+import { isFile } from "../../system/paths.ts";
 import { countLines } from "../../text/lines.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { enclosingDefinition, type Nested, qualifiedName } from "../definitions.ts";
-import { isFile, locateFiles } from "../locate-file.ts";
+import { locateFiles } from "../locate-file.ts";
 import { languageOf } from "../outline.ts";
 import { describeProblem, MAX_RANGE_SOURCE_BYTES, type Reader, readSource, type Source } from "../source.ts";
 import { listCallers } from "./callers.ts";
