@@ -1,4 +1,4 @@
-/** `diff_compact`: changed lines without context or metadata. */
+/** `diff_compact`: changed lines, with little context and no metadata. */
 import { defineTool } from "./tool.ts";
 
 export const diffCompact = defineTool({
@@ -8,7 +8,7 @@ export const diffCompact = defineTool({
   parameters: {
     path: { kind: "path", mayBeMissing: true, mayBeDenied: true },
     staged: { kind: "boolean" },
-    ref: { kind: "text", description: "main, A..B or A...B" },
+    ref: { kind: "text", description: "main, A..B, A...B or A^!" },
     context: { kind: "integer", minimum: 0 },
     against: { kind: "path", description: "second file, no git" },
     max_tokens: { kind: "integer" },

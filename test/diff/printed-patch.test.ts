@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { removeGitColours } from "../../src/reduce/diff/git-colours.ts";
 import { reducePatch } from "../../src/reduce/diff/printed-patch.ts";
-import { spellBytes, spellChunks } from "../../src/text/spell-bytes.ts";
+import { createSpeller, spellBytes } from "../../src/text/spell-bytes.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 import { writeFiles } from "../support/thresh.ts";
 import { git, makeRepository } from "./repository.ts";
@@ -33,6 +33,11 @@ test("without its colours, a patch is what git prints with colours off, whatever
   }
 });
 
+test("the lines of a stored diff_compact reply keep their escapes, and a log's lines do not", () => {
+  const stored = ["a.txt (+1)", "@@ 1", "+\x1b[31m", "b.txt (untracked, +1)", "+\x1b[32m"];
+  expect([...removeGitColours([...stored, "done", "+\x1b[33m"])]).toEqual([...stored, "done", "+"]);
+});
+
 test("a word diff keeps the colours that are its only marks", () => {
   const folder = makeRepository({ "a.txt": "one two\n" });
   writeFiles(folder, { "a.txt": "one three\n" });
@@ -51,7 +56,8 @@ test("spelled bytes can be read back, wherever the chunks are cut", () => {
     const text = spellBytes(bytes);
     const parts = text.split(/\\x(..)/).map((part, index) => Buffer.from(part, index % 2 ? "hex" : "utf8"));
     expect(Buffer.concat(parts)).toEqual(bytes);
-    expect([...spellChunks(chunks)].join("")).toBe(text);
+    const spell = createSpeller();
+    expect(chunks.map((chunk) => spell(chunk)).join("") + spell()).toBe(text);
   });
   fc.assert(property, propertyRuns(5, 300));
   expect(spellBytes(Buffer.from([0xc3, 0xa9, 0xe9]))).toBe("é\\xE9");

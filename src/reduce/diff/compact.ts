@@ -1,9 +1,10 @@
-/** Words changes compactly: a line for each file and hunk, then the changed lines as they are. */
+/** Formats changes compactly: a line for each file and hunk, then the changed lines as they are. */
 import { BODY_LIMIT, keep, type Reduction, type Span } from "../../text/reduction.ts";
 import { isOverdrawn, minus, type Size } from "../../text/size.ts";
 import { append } from "../scan.ts";
 import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
-import type { FileChange } from "./parse-patch.ts";
+import { describeInvisibleChanges } from "./invisible-changes.ts";
+import { type FileChange, isWholeFile } from "./parse-patch.ts";
 
 export interface ShownChange extends FileChange {
   /** Its lines are left to `recall`. */
@@ -18,7 +19,7 @@ interface Section {
   isFolded: boolean;
 }
 
-/** Below this, the start of a file's changes tells too little to be worth showing. */
+/** A file that does not fit is shown in part only if this many lines fit, since fewer tell too little. */
 const MIN_PARTIAL_LINES = 10;
 
 const MARKER_CHARACTERS = 26;
@@ -29,25 +30,15 @@ export function formatCounts({ added, removed }: { added: number; removed: numbe
   return [added && `+${added}`, removed && `-${removed}`].filter(Boolean).join(" ");
 }
 
-/** A change of line endings cannot be seen in the lines themselves. */
-function describeEndings({ hunks }: FileChange): string | undefined {
-  const texts = hunks.flatMap((hunk) => hunk.texts);
-  const [before, after] = ["-", "+"].map((sign) => {
-    const side = texts.filter((text, index) => text.startsWith(sign) && !texts[index + 1]?.startsWith("\\"));
-    const endings = new Set(side.map((text) => (text.endsWith("\r") ? "CRLF" : "LF")));
-    return endings.size === 1 ? [...endings][0] : undefined;
-  });
-  return before && after && before !== after ? `${before} → ${after}` : undefined;
-}
-
 function titleOf(file: FileChange): string {
   const renamed = file.oldPath && `renamed from ${showPath(file.oldPath)}`;
-  const facts = [renamed, ...new Set(file.notes), describeEndings(file), formatCounts(file)];
+  const facts = [renamed, ...new Set(file.notes), ...describeInvisibleChanges(file), formatCounts(file)];
   return `${showPath(file.path)} (${facts.filter(Boolean).join(", ") || "changed"})`;
 }
 
-function textsOf({ hunks, notes }: FileChange): string[] {
-  const isWhole = notes.some((note) => /^(?:new|deleted|untracked|submodule)\b/.test(note));
+function bodyOf(file: FileChange): string[] {
+  const { hunks } = file;
+  const isWhole = isWholeFile(file);
   return hunks.flatMap(({ startLine, symbol, texts }, index) => {
     const name = symbol && symbol !== hunks[index - 1]?.symbol ? ` ${symbol}` : "";
     return isWhole ? texts : [`@@ ${Math.max(1, startLine)}${name}`, ...texts];
@@ -71,9 +62,12 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   for (const section of open) {
     // A file shown whole gives back the room kept for its marker.
     const taken = take(section, minus(left, { tokens: -MARKER_SIZE.tokens, characters: -MARKER_CHARACTERS, lines: 0 }));
-    if (taken.count === section.texts.length) left = taken.left;
-    if (taken.count === section.texts.length) shown.set(section, taken.count);
-    else cut.push(section);
+    if (taken.count < section.texts.length) {
+      cut.push(section);
+      continue;
+    }
+    left = taken.left;
+    shown.set(section, taken.count);
   }
   const parts = Math.min(cut.length, 5);
   const share = { tokens: left.tokens / parts, characters: left.characters / parts, lines: left.lines / parts - 1 };
@@ -84,7 +78,7 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   return shown;
 }
 
-/** With no room for a line each, titles share lines. */
+/** Puts ten titles on a line, for a diff with more files than a reply has lines or characters for. */
 function packTitles(sections: readonly Section[], lastLine: number): Span[] {
   const spans: Span[] = [];
   for (let at = 0; at < sections.length; at += 10) {
@@ -110,7 +104,7 @@ export function compactChanges(
     const section = {
       title: titleOf(file),
       titleLine: all.length + 1,
-      texts: textsOf(file),
+      texts: bodyOf(file),
       isFolded: !!file.isFolded,
     };
     all.push(section.title);

@@ -7,6 +7,9 @@ const LEADING_COLOUR = /^\x1b\[[\d;]+m/;
 
 /** `git log --graph` draws its lanes before every line. */
 const HUNK_HEADER = /^(?:\|[| ]*)?@@+ -\d/;
+/** In `diff_compact`'s own format, lines follow `@@ 31`, or the title of a new or deleted file. */
+const COMPACT_HEADER = /^@@ \d|^[^-+ ].* \((?:new|deleted|untracked)\b.* [-+]\d+\)$/;
+const MAX_HEADER_CHARACTERS = 1000;
 const HUNK_LINE = /^[-+ \\|]/;
 
 /** A sign that git coloured apart from its line, which it does where it checks the line's whitespace. */
@@ -35,18 +38,25 @@ function uncolourHunkLine(text: string): string {
   return sign + uncolourCheckedText(rest.slice(sign.length + RESET.length), colour);
 }
 
-/** Gives one line for each of `rawLines`. A hunk's header tells whether git coloured the lines under it. */
-export function* removeGitColours(rawLines: Iterable<string>): Generator<string> {
+/**
+ * Gives a function to call with each line of an output, in order. Outside a patch it removes every escape sequence.
+ * A hunk's header tells whether git coloured the lines under it.
+ */
+export function createColourRemover(): (rawLine: string) => string {
   let place: "outside" | "plain hunk" | "coloured hunk" = "outside";
-  for (const raw of rawLines) {
+  return (raw) => {
     const stripped = stripAnsi(raw);
-    if (HUNK_HEADER.test(stripped)) {
-      place = /^[^@]*\x1b/.test(raw) ? "coloured hunk" : "plain hunk";
-      yield stripped;
-      continue;
+    if (HUNK_HEADER.test(stripped) || (stripped.length < MAX_HEADER_CHARACTERS && COMPACT_HEADER.test(stripped))) {
+      place = /^[^@\x1b]*\x1b/.test(raw) ? "coloured hunk" : "plain hunk";
+      return stripped;
     }
     if (!HUNK_LINE.test(stripped)) place = "outside";
-    if (place === "outside") yield stripped;
-    else yield place === "plain hunk" ? raw : uncolourHunkLine(raw);
-  }
+    if (place === "outside") return stripped;
+    return place === "plain hunk" ? raw : uncolourHunkLine(raw);
+  };
+}
+
+export function* removeGitColours(rawLines: Iterable<string>): Generator<string> {
+  const uncolour = createColourRemover();
+  for (const raw of rawLines) yield uncolour(raw);
 }

@@ -6,6 +6,8 @@ export interface Hunk {
   startLine: number;
   /** Verbatim, with their signs. */
   texts: string[];
+  /** How many columns of signs each line has: more than one only in a merge conflict. */
+  parents?: number;
   symbol?: string;
 }
 
@@ -17,13 +19,14 @@ export interface FileChange {
   hunks: Hunk[];
   added: number;
   removed: number;
-  /** The id of the new contents. */
+  /** The ids of the old and the new contents. */
+  oldBlob?: string;
   blob?: string;
   /** The raw lines after the `diff` line. */
   body: Line[];
 }
 
-const HEAD = /^diff --(git|cc|combined) (.+)$|^\* Unmerged path (.+)$/;
+const HEAD = /^diff --(git|cc|combined) (.+)$|^\* Unmerged path (.+)$/s;
 const HUNK = /^(@{2,8}) (?:-\d+(?:,\d+)? )+\+(\d+)(?:,\d+)? @@/;
 const HEADER =
   /^(?:(?:old|new|new file|deleted file) mode|mode|index|(?:dis)?similarity index|(?:rename|copy) (?:from|to)|Binary files|---|\+\+\+) /;
@@ -42,6 +45,27 @@ export function newChange(path: string, ...notes: string[]): FileChange {
   return { path, notes, hunks: [], added: 0, removed: 0, body: [] };
 }
 
+/** Whether the hunks hold all of the file, and so need no line numbers. */
+export function isWholeFile({ notes }: FileChange): boolean {
+  return notes.some((note) => /^(?:new|deleted|untracked|submodule)\b/.test(note));
+}
+
+/** A remark is git's `\ No newline at end of file`, which belongs to the line before it. */
+export function kindOfLine(text: string, hunk?: Hunk): "added" | "removed" | "unchanged" | "remark" {
+  if (text.startsWith("\\")) return "remark";
+  const signs = text.slice(0, hunk?.parents ?? 1);
+  if (signs.includes("+")) return "added";
+  return signs.includes("-") ? "removed" : "unchanged";
+}
+
+/** Adds a line to the file's last hunk, and counts it. */
+export function addHunkLine(file: FileChange, text: string): void {
+  const hunk = file.hunks.at(-1);
+  const kind = kindOfLine(text, hunk);
+  hunk?.texts.push(text);
+  if (kind === "added" || kind === "removed") file[kind]++;
+}
+
 function readHead(text: string): FileChange | undefined {
   const [, form, names = "", unmerged] = HEAD.exec(text) ?? [];
   if (unmerged !== undefined) return newChange(unquote(unmerged), "conflict");
@@ -52,7 +76,7 @@ function readHead(text: string): FileChange | undefined {
 }
 
 function readHeader(text: string, file: FileChange): void {
-  const [, word = "", value = ""] = /^(\w+ (?:mode|from|to|file mode|files)|index) (.*)$/.exec(text) ?? [];
+  const [, word = "", value = ""] = /^(\w+ (?:mode|from|to|file mode|files)|index) (.*)$/s.exec(text) ?? [];
   if (word === "new file mode") file.notes.push(value === "100644" ? "new" : `new, mode ${value}`);
   else if (word === "deleted file mode") file.notes.push("deleted");
   else if (word === "old mode") file.notes.push(`mode ${value}`);
@@ -60,37 +84,29 @@ function readHeader(text: string, file: FileChange): void {
   else if (word === "Binary files") file.notes.push("binary");
   else if (word.endsWith(" from")) file.oldPath = unquote(value);
   else if (word.endsWith(" to")) file.path = unquote(value);
-  else if (word === "index") file.blob = /\.\.(\w+)/.exec(value)?.[1];
-  if (value.endsWith("160000")) file.notes.push("submodule");
+  else if (word === "index") [, file.oldBlob, file.blob] = /^(\w+)[\w,]*\.\.(\w+)/.exec(value) ?? [];
+  if (/(?:^| )160000$/.test(value) && /mode$|^index$/.test(word)) file.notes.push("submodule");
+}
+
+/** False for a line that is no part of the file's patch, such as the next commit's header. */
+function readBodyLine(text: string, file: FileChange): boolean {
+  const [, ats, start] = HUNK.exec(text) ?? [];
+  const isInHunk = file.hunks.length > 0;
+  if (ats) file.hunks.push({ startLine: Number(start), parents: ats.length - 1, texts: [] });
+  else if (isInHunk && /^[-+ \\]/.test(text)) addHunkLine(file, text);
+  else if (!isInHunk && HEADER.test(text)) readHeader(text, file);
+  else return false;
+  return true;
 }
 
 export function parsePatch(lines: readonly Line[]): FileChange[] {
   const files: FileChange[] = [];
   let file: FileChange | undefined;
-  let signs = 1;
   for (const line of lines) {
-    const { text } = line;
-    const head = readHead(text);
-    const [, ats, start] = HUNK.exec(text) ?? [];
-    const hunk = file?.hunks.at(-1);
-    if (head) files.push(head);
-    if (head || !file) {
-      file = head;
-      continue;
-    }
-    if (ats) {
-      signs = ats.length - 1;
-      file.hunks.push({ startLine: Number(start), texts: [] });
-    } else if (hunk && /^[-+ \\]/.test(text)) {
-      hunk.texts.push(text);
-      if (text.slice(0, signs).includes("+")) file.added++;
-      else if (text.slice(0, signs).includes("-")) file.removed++;
-    } else if (!hunk && HEADER.test(text)) {
-      readHeader(text, file);
-    } else {
-      file = undefined;
-    }
-    file?.body.push(line);
+    const next = readHead(line.text);
+    if (next) files.push(next);
+    if (!next && file && readBodyLine(line.text, file)) file.body.push(line);
+    else file = next;
   }
   return files;
 }

@@ -4,8 +4,6 @@ import type { Span } from "../../text/reduction.ts";
 import { foldGeneratedFiles } from "./fold-generated.ts";
 import { removeGitColours } from "./git-colours.ts";
 
-export { spellChunks as decodePatch } from "../../text/spell-bytes.ts";
-
 /** Patches over this many lines skip folding, which would hold them all in memory. */
 const MAX_PATCH_LINES = 500_000;
 

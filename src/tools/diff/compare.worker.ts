@@ -1,6 +1,5 @@
-/** Compares two texts off the main thread: reordered lines can take seconds. */
+/** Compares two long texts off the main thread: reordered lines can take seconds. */
 import { parentPort, workerData } from "node:worker_threads";
-import { structuredPatch } from "diff";
+import { compareTexts } from "../../reduce/diff/compare-texts.ts";
 
-const { before, after, context, timeoutMs } = workerData;
-parentPort?.postMessage(structuredPatch("", "", before, after, "", "", { context, timeout: timeoutMs })?.hunks ?? null);
+parentPort?.postMessage(compareTexts(workerData));

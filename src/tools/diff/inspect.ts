@@ -1,61 +1,97 @@
 /** Adds what a patch does not tell: untracked contents, which files are secret or generated, and hunks' symbols. */
-import { closeSync, lstatSync, openSync, readlinkSync, readSync } from "node:fs";
+import { lstatSync, readlinkSync, type Stats } from "node:fs";
 import path from "node:path";
 import { enclosingDefinition, qualifiedName } from "../../code/definitions.ts";
 import { languageOf, outlineText } from "../../code/outline.ts";
 import type { ShownChange } from "../../reduce/diff/compact.ts";
 import { generatedKind } from "../../reduce/diff/generated.ts";
-import type { FileChange } from "../../reduce/diff/parse-patch.ts";
+import { firstChangedLine } from "../../reduce/diff/narrow-context.ts";
+import { type FileChange, isWholeFile, kindOfLine } from "../../reduce/diff/parse-patch.ts";
 import { isPrivateKey } from "../../system/secrets.ts";
 import type { Workspace } from "../../system/workspace.ts";
-import { decodeText, isBinary } from "../../text/decode.ts";
+import { decodeOutput, decodeText, isBinary } from "../../text/decode.ts";
 import { splitLines } from "../../text/lines.ts";
 import { formatBytes } from "../../text/words.ts";
+import { readBlobStarts, readFileStart } from "./file-starts.ts";
 import type { GitChanges } from "./git-changes.ts";
+import { COMPARED_BYTES, findSecretCopies, type Suspect } from "./secret-copies.ts";
 
 const HEAD_BYTES = 1000;
 const MAX_UNTRACKED_BYTES = 1024 * 1024;
-/** Past this, as with a forgotten dependency folder, untracked files are only listed. */
+/** Untracked files past this total, as in a forgotten dependency folder, are only listed. */
 const MAX_UNTRACKED_TOTAL_BYTES = 16 * 1024 * 1024;
 /** A hunk's symbol is a convenience, so only so much is parsed for it. */
 const MAX_NAMED_FILES = 30;
 const MAX_NAMED_BYTES = 256 * 1024;
 
-/** Empty for what is missing, unreadable or not a regular file. */
-function readStart(file: string, maxBytes: number): Buffer {
-  try {
-    const stats = lstatSync(file);
-    if (!stats.isFile()) return Buffer.alloc(0);
-    const descriptor = openSync(file, "r");
-    const bytes = Buffer.alloc(Math.min(stats.size, maxBytes));
-    readSync(descriptor, bytes);
-    closeSync(descriptor);
-    return bytes;
-  } catch {
-    return Buffer.alloc(0);
-  }
+const PLAIN_MODE = "100644";
+
+export const gitModeOf = ({ mode }: Stats) => (mode & 0o100 ? "100755" : PLAIN_MODE);
+
+const fileOf = ({ folder }: GitChanges, change: FileChange) => path.join(folder, change.path);
+
+function showAsAdded(change: FileChange, text: string): void {
+  const texts = splitLines(text).map((line) => `+${line}`);
+  change.added = texts.length;
+  if (!text.endsWith("\n")) texts.push("\\ No newline at end of file");
+  change.hunks = [{ startLine: 1, texts }];
 }
 
 /** Gives the number of bytes that it read. */
 function readUntracked(change: FileChange, file: string, maxBytes: number): number {
   const stats = lstatSync(file, { throwIfNoEntry: false });
-  const bytes = stats && stats.size <= maxBytes ? readStart(file, maxBytes) : undefined;
-  if (stats?.isSymbolicLink()) change.notes.push(`link to ${readlinkSync(file)}`);
-  else if (!stats?.isFile()) change.notes.push("repository");
-  else if (!bytes || bytes.length < stats.size) change.notes.push(`${formatBytes(stats.size)}, not shown`);
+  if (!stats?.isFile()) {
+    if (!stats) change.notes.push("not readable");
+    else change.notes.push(stats.isSymbolicLink() ? `link to ${readlinkSync(file)}` : "repository");
+    return 0;
+  }
+  const bytes = readFileStart(file, stats.size <= maxBytes ? maxBytes : 0);
+  if (gitModeOf(stats) !== PLAIN_MODE) change.notes.push(`mode ${gitModeOf(stats)}`);
+  if (bytes.length < stats.size) change.notes.push(`${formatBytes(stats.size)}, not shown`);
   else if (isBinary(bytes)) change.notes.push(`binary, ${formatBytes(stats.size)}`);
   else if (bytes.length === 0) change.notes.push("empty");
-  else change.hunks = [{ startLine: 1, texts: splitLines(decodeText(bytes)).map((text) => `+${text}`) }];
-  change.added = change.hunks[0]?.texts.length ?? 0;
-  return bytes?.length ?? 0;
+  else showAsAdded(change, decodeOutput(bytes));
+  return bytes.length;
 }
 
-export async function nameHunks(change: FileChange, text: string): Promise<void> {
-  const outline = await outlineText(text, change.path).catch(() => undefined);
-  for (const hunk of change.hunks) {
-    const context = hunk.texts.findIndex((each) => !each.startsWith(" "));
-    const nested = enclosingDefinition(outline?.definitions ?? [], hunk.startLine + Math.max(0, context));
-    hunk.symbol = nested && qualifiedName(nested);
+function hide(change: FileChange, ...reasons: string[]): void {
+  change.hunks = [];
+  change.notes.push(...reasons, "secret file, contents not shown");
+}
+
+/** The file's start as far as its first hunk holds it, which for a new or deleted file is all of it. */
+function startInPatch({ hunks: [hunk] }: FileChange): string {
+  let text = "";
+  for (const line of hunk?.texts ?? []) {
+    if (text.length >= COMPARED_BYTES) break;
+    if (kindOfLine(line, hunk) !== "remark") text += `${line.slice(1)}\n`;
+  }
+  return text.slice(0, COMPARED_BYTES);
+}
+
+/** Reads both versions of each file, since a hunk from the middle of a key or a copy does not show what the file is. */
+async function readSuspects(changes: GitChanges, files: readonly FileChange[]): Promise<Map<FileChange, Suspect>> {
+  const edited = files.filter((change) => !isWholeFile(change));
+  const ids = edited.flatMap(({ oldBlob, blob }) => [oldBlob, blob]);
+  const blobs = await readBlobStarts(changes.git, ids, COMPARED_BYTES);
+  const toSuspect = (change: FileChange): Suspect => {
+    const file = fileOf(changes, change);
+    if (isWholeFile(change))
+      return { file, texts: [startInPatch(change)], isDeleted: change.notes.includes("deleted") };
+    const after = changes.isWorkingTree ? readFileStart(file, COMPARED_BYTES) : blobs.get(change.blob);
+    return { file, texts: [blobs.get(change.oldBlob), after].map((bytes) => (bytes ? decodeOutput(bytes) : "")) };
+  };
+  return new Map(files.map((change) => [change, toSuspect(change)]));
+}
+
+async function hideKeysAndCopies(changes: GitChanges, workspace: Workspace, signal: AbortSignal): Promise<void> {
+  const open = changes.files.filter((change) => change.hunks.length > 0);
+  const suspects = await readSuspects(changes, open);
+  const copies = await findSecretCopies([...suspects.values()], { repository: changes.repository, workspace, signal });
+  for (const [change, { file, texts }] of suspects) {
+    const original = copies.get(file);
+    if (original) hide(change, `matches ${workspace.display(original)}`);
+    else if ([...texts, startInPatch(change)].some(isPrivateKey)) hide(change);
   }
 }
 
@@ -65,42 +101,50 @@ async function markedGenerated({ git, files }: GitChanges): Promise<Set<string>>
   return new Set(fields.filter((_, index) => index % 3 === 0 && /^(?:set|true)$/.test(fields[index + 2] ?? "")));
 }
 
-/** The changes with their paths as replies spell them. A file that is itself the `target` is never folded. */
+/** Reads untracked files, hides secrets and folds generated files. A file that is itself the `target` is never folded. */
 export async function inspectChanges(
   changes: GitChanges,
   target: string,
-  workspace: Workspace,
+  { workspace, signal }: { workspace: Workspace; signal: AbortSignal },
 ): Promise<ShownChange[]> {
-  const { folder, git, isWorkingTree } = changes;
-  const marked = await markedGenerated(changes);
-  const shown: ShownChange[] = [];
-  let [untrackedRoom, named] = [MAX_UNTRACKED_TOTAL_BYTES, 0];
+  let roomBytes = MAX_UNTRACKED_TOTAL_BYTES;
   for (const change of changes.files) {
-    const file = path.join(folder, change.path);
-    const oldFile = change.oldPath && path.join(folder, change.oldPath);
-    const head = decodeText(readStart(file, HEAD_BYTES));
-    const patched = (change.hunks[0]?.texts ?? []).slice(0, 20).map((text) => text.slice(1));
-    const isSecret =
-      workspace.isDenied(file) || workspace.isDenied(oldFile || file) || [head, patched.join("\n")].some(isPrivateKey);
-    if (isSecret) Object.assign(change, { hunks: [], notes: [...change.notes, "secret file, contents not shown"] });
-    else if (change.notes[0] === "untracked")
-      untrackedRoom -= readUntracked(change, file, Math.min(MAX_UNTRACKED_BYTES, untrackedRoom));
-
-    const kind = file === target ? undefined : marked.has(change.path) ? "generated" : generatedKind(change, head);
-    if (kind) change.notes.push(kind);
-    const isEdit = change.hunks.length > 0 && change.notes.every((note) => /^(?:mode|conflict)/.test(note));
-    if (isEdit && languageOf(change.path) && named++ < MAX_NAMED_FILES) {
-      const text = isWorkingTree
-        ? decodeText(readStart(file, MAX_NAMED_BYTES))
-        : await git(["cat-file", "blob", change.blob ?? ""]).catch(() => "");
-      if (text.length < MAX_NAMED_BYTES) await nameHunks(change, text);
+    const names = [change.path, change.oldPath ?? change.path];
+    if (names.some((name) => workspace.isDenied(path.join(changes.folder, name)))) hide(change);
+    else if (change.notes[0] === "untracked") {
+      roomBytes -= readUntracked(change, fileOf(changes, change), Math.min(MAX_UNTRACKED_BYTES, roomBytes));
     }
-    shown.push({
-      ...change,
-      path: workspace.display(file),
-      oldPath: oldFile && workspace.display(oldFile),
-      isFolded: !!kind,
-    });
   }
-  return shown;
+  const [marked] = await Promise.all([markedGenerated(changes), hideKeysAndCopies(changes, workspace, signal)]);
+  return changes.files.map((change) => {
+    const file = fileOf(changes, change);
+    if (file === target) return change;
+    const kind = marked.has(change.path)
+      ? "generated"
+      : generatedKind(change, decodeText(readFileStart(file, HEAD_BYTES)));
+    return kind ? { ...change, notes: [...change.notes, kind], isFolded: true } : change;
+  });
+}
+
+/** `text` is the new version of the file. */
+export async function nameHunks(change: FileChange, text: string): Promise<void> {
+  const outline = await outlineText(text, change.path).catch(() => undefined);
+  for (const hunk of change.hunks) {
+    const nested = enclosingDefinition(outline?.definitions ?? [], firstChangedLine(hunk));
+    hunk.symbol = nested && qualifiedName(nested);
+  }
+}
+
+export async function nameEditedHunks(changes: GitChanges, files: readonly ShownChange[]): Promise<void> {
+  const named = files
+    .filter((change) => change.hunks.length > 0 && !change.isFolded && !isWholeFile(change) && languageOf(change.path))
+    .slice(0, MAX_NAMED_FILES);
+  const ids = changes.isWorkingTree ? [] : named.map(({ blob }) => blob);
+  const blobs = await readBlobStarts(changes.git, ids, MAX_NAMED_BYTES);
+  for (const change of named) {
+    const bytes = changes.isWorkingTree
+      ? readFileStart(fileOf(changes, change), MAX_NAMED_BYTES)
+      : blobs.get(change.blob);
+    if (bytes && bytes.length < MAX_NAMED_BYTES) await nameHunks(change, decodeText(bytes));
+  }
 }
