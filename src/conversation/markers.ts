@@ -1,0 +1,23 @@
+/** Recognises the lines that Thresh puts in place of text, so that none is taken for part of a file. */
+import { insertedLinesOf, quotedLinesOf } from "./calls.ts";
+import type { ToolCall } from "./events.ts";
+
+export const POINTER_LINE = /^\[(?:lines \d+-\d+|\d+ lines) are unchanged: .*\]$/;
+
+const MARKER_LINE = new RegExp(`${POINTER_LINE.source}|^\\[thresh: .*\\]$|^\\[… .*\\]$`);
+
+export function isMarkerLine(line: string): boolean {
+  return line.includes("[") && MARKER_LINE.test(line.trim());
+}
+
+export function holdsPointer(text: string): boolean {
+  return text.includes(" are unchanged: ") && text.split("\n").some((line) => POINTER_LINE.test(line));
+}
+
+/** A warning for the result of an edit or a write that has copied a marker into its file. */
+export function warnOfCopiedMarker(call: ToolCall): string | undefined {
+  const copied = insertedLinesOf(call).find((line) => isMarkerLine(line) && !quotedLinesOf(call).includes(line));
+  if (copied === undefined) return undefined;
+  const marker = copied.trim().slice(0, 60);
+  return `[thresh: warning: the file now holds the marker "${marker}", not the lines that it stood for. Put them back.]`;
+}

@@ -1,0 +1,95 @@
+/** The steps that lose nothing, applied to one result as it arrives: thin, group and point. */
+import { estimateTokens } from "../text/tokens.ts";
+import type { Step } from "./events.ts";
+import { groupCommandOutput, groupLines, omitEchoedPath } from "./group.ts";
+import { isMarkerLine, POINTER_LINE, warnOfCopiedMarker } from "./markers.ts";
+import { type Passage, splitPassage } from "./passage.ts";
+import { choosePointers, type Source } from "./point.ts";
+import { type Presentation, present } from "./present.ts";
+import type { ResultRecord } from "./record.ts";
+import { canThin, hostFormatter, THINNING_NOTE, thinnedFormatter } from "./thin.ts";
+
+export interface Shortening {
+  /** Its `lines`, `firstLine`, `pointers`, `shownText` and `tokens` are filled in here. */
+  record: ResultRecord;
+  thin: boolean;
+  group: boolean;
+  /** The context does not yet say that numbers are thinned. */
+  needsThinningNote: boolean;
+  sources: readonly Source[];
+  /** Whether the agent wants these very lines, having just been given a pointer for them. */
+  isAskedAgain(record: ResultRecord): boolean;
+  describeHolder(holder: ResultRecord): string;
+}
+
+export interface ShownResult {
+  text: string;
+  /** The same with no pointer, for when what they point at leaves the context. */
+  wholeText: string;
+  tokens: number;
+  savedTokens: Partial<Record<Step, number>>;
+}
+
+/** Takes each step's text only if it is smaller, and keeps count of what each saved. */
+class Progress implements ShownResult {
+  text: string;
+  wholeText: string;
+  tokens: number;
+  readonly savedTokens: ShownResult["savedTokens"] = {};
+
+  constructor(text: string) {
+    this.text = text;
+    this.wholeText = text;
+    this.tokens = estimateTokens(text);
+  }
+
+  offer(step: Step, text: string): boolean {
+    const tokens = text.length < this.text.length ? estimateTokens(text) : this.tokens;
+    if (tokens >= this.tokens) return false;
+    this.savedTokens[step] = this.tokens - tokens;
+    Object.assign(this, { text, tokens, wholeText: step === "point" ? this.wholeText : text });
+    return true;
+  }
+}
+
+function groupPassage(passage: Passage, { subject, result }: ResultRecord, progress: Progress): Passage {
+  const lines = result.call.kind === "shell" ? groupCommandOutput(passage.lines, subject) : groupLines(passage.lines);
+  return lines && progress.offer("group", [...lines, ...passage.trailer].join("\n")) ? { ...passage, lines } : passage;
+}
+
+function shortenConfirmation({ record, group }: Shortening, progress: Progress): void {
+  const { call, text } = record.result;
+  if (group) progress.offer("group", omitEchoedPath(call, text));
+  const warning = warnOfCopiedMarker(call);
+  if (warning) progress.text = progress.wholeText = `${progress.text}\n${warning}`;
+}
+
+function shortenPassage(shortening: Shortening, progress: Progress): void {
+  const { record, describeHolder } = shortening;
+  const { kind } = record.result.call;
+  let passage = splitPassage(record.result);
+  if (shortening.group && record.subject.searches) passage = groupPassage(passage, record, progress);
+  // A file that quotes our markers would be misread beside real ones.
+  if (passage.lines.some((line) => (kind === "read" ? isMarkerLine(line) : POINTER_LINE.test(line)))) return;
+  Object.assign(record, { lines: passage.lines, firstLine: passage.firstLine });
+
+  let presentation: Presentation = { record, passage, formatLines: hostFormatter(passage), notes: [], describeHolder };
+  if (shortening.thin && canThin(passage)) {
+    const notes = shortening.needsThinningNote ? [THINNING_NOTE] : [];
+    const thinned = { ...presentation, formatLines: thinnedFormatter(passage), notes };
+    if (progress.offer("thin", present(thinned, []))) presentation = thinned;
+  }
+  const pointers = choosePointers({ record, sources: shortening.sources });
+  if (pointers.length === 0 || shortening.isAskedAgain({ ...record, pointers })) return;
+  if (progress.offer("point", present(presentation, pointers))) record.pointers = pointers;
+}
+
+export function shortenResult(shortening: Shortening): ShownResult {
+  const { record } = shortening;
+  const { call, text, isError } = record.result;
+  const progress = new Progress(text);
+  if (!isError)
+    (call.kind === "edit" || call.kind === "write" ? shortenConfirmation : shortenPassage)(shortening, progress);
+  Object.assign(record, { shownText: progress.text, tokens: progress.tokens });
+  return progress;
+}

@@ -1,0 +1,98 @@
+/** Finds the earlier results that a new one may repeat, and names them in words that the model can follow. */
+import { bareToolName } from "./calls.ts";
+import { fileNameOf, isSameFile } from "./files.ts";
+import type { Source } from "./point.ts";
+import type { ResultRecord } from "./record.ts";
+
+/** How many earlier results are compared, for each file, for each call, and among the outputs of all commands. */
+const MAX_COMPARED = 12;
+
+const PROGRAM_OUTPUT = "program output";
+const MAX_QUOTED_CHARACTERS = 60;
+
+function topicsOf({ subject, requestKey }: ResultRecord): string[] {
+  const files = subject.files.map((file) => `file ${fileNameOf(file)}`);
+  return [...new Set([requestKey, ...files, ...(subject.hasProgramOutput ? [PROGRAM_OUTPUT] : [])])];
+}
+
+function sharesFile(first: ResultRecord, second: ResultRecord): boolean {
+  return first.subject.files.some((file) => second.subject.files.some((other) => isSameFile(file, other)));
+}
+
+const isRead = (record: ResultRecord) => record.result.call.kind === "read";
+
+/** Whether the words that name one of the two would name the other as well. */
+function isNamedAlike(first: ResultRecord, second: ResultRecord): boolean {
+  if (isRead(first)) return isRead(second) && sharesFile(first, second);
+  return first.requestKey === second.requestKey;
+}
+
+function ordinalOf(count: number): string {
+  const suffix = count % 100 > 10 && count % 100 < 14 ? "th" : (["th", "st", "nd", "rd"][count % 10] ?? "th");
+  return `${count}${suffix}`;
+}
+
+/** Long commands often differ only at their ends. */
+function quoteCommand(command: string): string {
+  const characters = [...command.trim().replace(/\s+/g, " ")];
+  const half = MAX_QUOTED_CHARACTERS / 2;
+  const isShort = characters.length <= MAX_QUOTED_CHARACTERS;
+  return (isShort ? characters : [...characters.slice(0, half), "…", ...characters.slice(-half)]).join("");
+}
+
+export class Sources {
+  /** Each topic's results, oldest first. */
+  readonly #byTopic = new Map<string, ResultRecord[]>();
+
+  add(record: ResultRecord): void {
+    for (const topic of topicsOf(record)) {
+      const records = this.#byTopic.get(topic) ?? [];
+      this.#byTopic.set(topic, records);
+      records.push(record);
+      // Nothing will be compared with this one again under this topic, and a long replay must not hold every line.
+      const outdated = records.at(-MAX_COMPARED - 1);
+      if (outdated && topic === topicsOf(outdated).at(-1)) outdated.lines = [];
+    }
+  }
+
+  /** The results that show one of the same files, or that answered the same call. Oldest first. */
+  versionsOf(record: ResultRecord): ResultRecord[] {
+    const recent = topicsOf(record)
+      .filter((topic) => topic !== PROGRAM_OUTPUT)
+      .flatMap((topic) => this.#byTopic.get(topic)?.slice(-MAX_COMPARED) ?? []);
+    return [...new Set(recent)]
+      .filter((each) => each.requestKey === record.requestKey || sharesFile(each, record))
+      .sort((a, b) => a.arrival.result - b.arrival.result);
+  }
+
+  /** Every earlier result that this one's pointers could name. */
+  relativesOf(record: ResultRecord): ResultRecord[] {
+    return topicsOf(record).flatMap((topic) => this.#byTopic.get(topic) ?? []);
+  }
+
+  /** Earlier versions come first, and within each sort the newest. A file is only ever compared with itself. */
+  find(record: ResultRecord): Source[] {
+    const versions = this.versionsOf(record).reverse();
+    const outputs = record.subject.hasProgramOutput ? (this.#byTopic.get(PROGRAM_OUTPUT) ?? []) : [];
+    const others = outputs.slice(-MAX_COMPARED).filter((each) => !versions.includes(each));
+    return [
+      ...versions.map((each) => ({ record: each, isEarlierVersion: true })),
+      ...others.reverse().map((each) => ({ record: each, isEarlierVersion: false })),
+    ].filter((source) => !source.record.isCleared && source.record.lines.length > 0);
+  }
+
+  /** Names `holder` as seen from `record`, which is about to be added. It counts back, since the start may be gone. */
+  describe(holder: ResultRecord, record: ResultRecord): string {
+    const { call } = holder.result;
+    const topic = isRead(holder) ? topicsOf(holder).at(-1) : holder.requestKey;
+    const records = this.#byTopic.get(topic ?? "") ?? [];
+    const position = records.lastIndexOf(holder);
+    const later = records.slice(position + 1).filter((each) => isNamedAlike(holder, each)).length;
+    const isOnlyOne = later === 0 && !records.slice(0, position).some((each) => isNamedAlike(holder, each));
+    const which = isOnlyOne ? "earlier" : later === 0 ? "previous" : `${ordinalOf(later + 1)}-last`;
+    const isAlike = isNamedAlike(holder, record);
+    if (isRead(holder)) return `the ${which} read${isAlike ? "" : ` of ${fileNameOf(holder.subject.files[0] ?? "")}`}`;
+    if (isAlike) return `the ${which} result of this call`;
+    return `the ${which} output of \`${quoteCommand(call.command ?? bareToolName(call.name))}\``;
+  }
+}
