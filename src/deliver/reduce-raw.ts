@@ -2,6 +2,7 @@
 import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
 import { reduceOutput } from "../reduce/route.ts";
 import { type RawOutput, readBytes, readChunks } from "../store/capture.ts";
+import { createSourceLocator } from "../system/locate-source.ts";
 import { createOutputDecoder, SNIFF_BYTES } from "../text/decode.ts";
 
 export interface ReduceJob {
@@ -16,5 +17,6 @@ function* decodeChunks(raw: RawOutput): Generator<string> {
 }
 
 export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {
-  return reduceOutput(() => decodeChunks(raw), context);
+  const locate = context.cwd === undefined ? undefined : createSourceLocator(context.cwd);
+  return reduceOutput(() => decodeChunks(raw), { ...context, locate });
 }

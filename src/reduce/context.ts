@@ -1,5 +1,6 @@
 /** What goes into the reducers of command output, and what comes out. */
 import type { Reduction } from "../text/reduction.ts";
+import type { LocateSource } from "../text/source-query.ts";
 import type { TestRun } from "./tests/test-run.ts";
 
 /** Gives the decoded output in order, cut anywhere, from its start each time. It may total 256 MB. */
@@ -12,6 +13,8 @@ export interface OutputContext {
   exitCode?: number;
   /** The absolute folder that the command ran in. Paths under it may be shown relative to it. */
   cwd?: string;
+  /** Finds the files that a runner names relative to a module. `reduceRaw` adds it, since reducers have no disk. */
+  locate?: LocateSource;
   maxTokens: number;
   /** True when the caller chose `maxTokens`. Only then does it apply to data as well as logs. */
   isBudgetExplicit: boolean;

@@ -1,6 +1,13 @@
-/** Chooses the frames worth showing, and words their places. */
+/** Chooses the frames worth showing, and gives them paths that can be opened. */
 import { posix } from "node:path";
-import type { Frame } from "./report.ts";
+import type { LocateSource } from "../../text/source-query.ts";
+import type { Failure, Frame } from "./report.ts";
+
+export interface PathContext {
+  /** The absolute folder that the command ran in. */
+  cwd?: string;
+  locate?: LocateSource;
+}
 
 const LIBRARY_PATH =
   /(?:^|[\\/])(?:node_modules|(?:site|dist)-packages|lib[\\/](?:python|pypy)[\d.]+t?|\.cargo[\\/](?:registry|git)|\.rustup|pkg[\\/]mod)[\\/]|^\/rustc\/|^<|^(?:node:|internal\/)|\/src\/(?:testing|runtime|reflect|net\/http)\/\w+\.(?:go|s)$|^_testmain\.go$/;
@@ -11,13 +18,6 @@ const TEST_PATH =
 export function shortenPath(file: string, cwd: string | undefined): string {
   const isInside = cwd && file.startsWith(cwd) && /[\\/]/.test(file.charAt(cwd.length));
   return (isInside ? file.slice(cwd.length + 1) : file).replace(/^\.\//, "");
-}
-
-/** The frames with their relative paths joined to `folder`. */
-export function framesUnder(frames: readonly Frame[], folder: string | undefined): readonly Frame[] {
-  if (!folder) return frames;
-  const isRelative = (file: string) => !/^(?:[\\/<]|\w+:|internal\/)/.test(file);
-  return frames.map((frame) => (isRelative(frame.file) ? { ...frame, file: posix.join(folder, frame.file) } : frame));
 }
 
 export function placeOf({ file, line }: Frame): string {
@@ -32,12 +32,37 @@ export function isTestFile(file: string): boolean {
   return TEST_PATH.test(file);
 }
 
+const isRelative = (file: string) => !/^(?:[\\/<]|\w+:|internal\/)/.test(file);
+
+/** The frames with paths that can be opened from the command's folder, as far as their files can be found. */
+function resolveFrames(frames: readonly Frame[], { folder = "", importPath }: Failure, { cwd, locate }: PathContext) {
+  const found = frames.map(({ file, candidates = [file], crate, isLibrary }) =>
+    isLibrary || !isRelative(file) || LIBRARY_PATH.test(file)
+      ? undefined
+      : locate?.({ candidates, folder, importPath, crate }),
+  );
+  const isProjectAtHand = found.some(Boolean);
+  return frames.map((frame, index): Frame => {
+    const printed = folder && isRelative(frame.file) ? posix.join(folder, frame.file) : frame.file;
+    // A path made up from a class's name, with no such file in the project, is a dependency's.
+    const isForeign = isProjectAtHand && frame.candidates !== undefined && !found[index];
+    return { ...frame, file: shortenPath(found[index] ?? printed, cwd), isLibrary: isForeign || frame.isLibrary };
+  });
+}
+
+/** Go puts a file's bare name before each line that a test logs. This gives those lines a path instead. */
+export function withGoPaths(texts: readonly string[], failure: Failure, paths: PathContext): readonly string[] {
+  if (failure.importPath === undefined) return texts;
+  const pathOf = (file: string) => resolveFrames([{ file }], failure, paths)[0]?.file ?? file;
+  return texts.map((text) => text.replace(/(?<=^ {0,12})[\w.-]+\.go(?=:\d+:)/, pathOf));
+}
+
 /** The project's own frames, each place once. With none, the deepest is better than no place, unless it is a runner's. */
-export function projectFrames(frames: readonly Frame[], cwd: string | undefined): Frame[] {
-  const shortened = frames.map((frame) => ({ ...frame, file: shortenPath(frame.file, cwd) }));
-  const own = shortened.filter((frame) => !(frame.isLibrary ?? LIBRARY_PATH.test(frame.file)));
+export function projectFrames(frames: readonly Frame[], failure: Failure, paths: PathContext): Frame[] {
+  const resolved = resolveFrames(frames, failure, paths);
+  const own = resolved.filter((frame) => !(frame.isLibrary ?? LIBRARY_PATH.test(frame.file)));
   if (own.length === 0)
-    return shortened.filter((frame) => !frame.isLibrary && !/node_modules|^node:/.test(frame.file)).slice(-1);
+    return resolved.filter((frame) => !frame.isLibrary && !/node_modules|^node:/.test(frame.file)).slice(-1);
   const byPlace = new Map<string, Frame>();
   for (const frame of own) {
     const place = placeOf(frame);

@@ -2,6 +2,7 @@
 import { isErrorLine } from "../noise/salience.ts";
 import { withoutNumbers } from "../noise/similar.ts";
 import { dedent, indentOf, isBlank } from "../scan.ts";
+import { revealDifferences } from "./invisible.ts";
 
 const CHANGED = /^\s*[-+](?![-+]{2})/;
 const DIFF_LEGEND =
@@ -46,78 +47,96 @@ export function clipBeside(text: string, neighbours: readonly (string | undefine
   return `${head} … ${clip(rest, Math.floor(maxCharacters * 0.65))}`;
 }
 
-/** Each change keeps its neighbours and the line that opens the structure around it. */
+/** For each changed line, the index of the line that opens the structure around it. */
+function findOpeners(texts: readonly string[], isChange: readonly boolean[]): Set<number> {
+  const open: number[] = [];
+  const openers = new Set<number>();
+  for (const [index, text] of texts.entries()) {
+    const depth = indentOf(text.replace(/^(\s*)[-+]/, "$1 "));
+    while (open.length > 0 && indentOf(texts[open.at(-1) ?? 0] ?? "") >= depth) open.pop();
+    if (isChange[index]) openers.add(open.at(-1) ?? index);
+    else if (/[{[(>]$/.test(text)) open.push(index);
+  }
+  return openers;
+}
+
+/** Replaces each long enough run of lines that are not kept with `…`. */
+function markGaps(texts: readonly string[], isKept: readonly boolean[]): string[] {
+  const runs: { isKept?: boolean; texts: string[] }[] = [];
+  for (const [index, text] of texts.entries()) {
+    if (runs.at(-1)?.isKept !== isKept[index]) runs.push({ isKept: isKept[index], texts: [] });
+    runs.at(-1)?.texts.push(text);
+  }
+  return runs.flatMap((run) => (run.isKept || run.texts.length < MIN_GAP_LINES ? run.texts : ["  …"]));
+}
+
+/** Each change keeps its neighbours, the line that opens the structure around it, and a field that names that. */
 function foldDiffContext(texts: readonly string[]): string[] {
   const legend = texts.findIndex((text) => DIFF_LEGEND.test(text) || /^\s*\+{3} Actual$/.test(text));
   if (legend === -1) return [...texts];
   const isChange = texts.map((text, index) => index >= legend && CHANGED.test(text) && !DIFF_LEGEND.test(text));
+  const isNearChange = (index: number, reach: number) =>
+    isChange.slice(Math.max(0, index - reach), index + reach + 1).includes(true);
+  const openers = findOpeners(texts, isChange);
   // A line further out than the legend is past the diff, such as the next assertion of the same test.
   const margin = Math.max(1, indentOf(texts[legend] ?? ""));
+  const isContext = (text: string, index: number) => index > legend && indentOf(text) >= margin && !CHANGED.test(text);
   const isKept = texts.map(
-    (text, index) =>
-      index <= legend || indentOf(text) < margin || CHANGED.test(text) || isChange[index - 1] || isChange[index + 1],
+    (text, index) => !isContext(text, index) || openers.has(index) || isNearChange(index, IDENTITY.test(text) ? 4 : 1),
   );
-  const openers: number[] = [];
-  for (const [index, text] of texts.entries()) {
-    const depth = indentOf(text.replace(/^(\s*)[-+]/, "$1 "));
-    while (openers.length > 0 && indentOf(texts[openers.at(-1) ?? 0] ?? "") >= depth) openers.pop();
-    if (IDENTITY.test(text) && isChange.slice(Math.max(0, index - 4), index + 5).includes(true)) isKept[index] = true;
-    if (isChange[index]) isKept[openers.at(-1) ?? index] = true;
-    else if (/[{[(>]$/.test(text)) openers.push(index);
-  }
-
-  const folded: string[] = [];
-  let gap: string[] = [];
-  const closeGap = () => {
-    folded.push(...(gap.length < MIN_GAP_LINES ? gap : ["  …"]));
-    gap = [];
-  };
-  for (const [index, text] of texts.entries()) {
-    if (!isKept[index]) {
-      gap.push(text);
-      continue;
-    }
-    closeGap();
-    folded.push(text);
-  }
-  closeGap();
-  return folded;
+  return markGaps(texts, isKept);
 }
 
 /** The message without what never helps: blank lines, shared indentation, far diff context. */
 export function tidyMessage(message: readonly string[]): string[] {
-  const texts = dedent(message.filter((text) => !isBlank(text)).map((text) => text.trimEnd()));
+  const texts = dedent(revealDifferences(message.filter((text) => !isBlank(text))));
   return foldDiffContext(texts).map((text, index) => (index === 0 ? text.trimStart() : text));
+}
+
+/** Which lines are steps that a Go test logged. Among those, the line that stands out is the assertion. */
+function findRoutineLines(message: readonly string[]): boolean[] {
+  if (!message.some((text) => LOGGED.test(text))) return [];
+  const shapes = message.map(withoutNumbers);
+  const usage = new Map<string, number>();
+  for (const shape of shapes) usage.set(shape, (usage.get(shape) ?? 0) + 1);
+  return shapes.map(
+    (shape, index) => (usage.get(shape) ?? 0) >= MIN_ROUTINE_LINES && !COMPARISON.test(message[index] ?? ""),
+  );
+}
+
+type LineRole = "legend" | "removed" | "added" | "value" | "routine" | "prose";
+
+function roleOf(text: string, isRoutine = false): LineRole {
+  if (DIFF_LEGEND.test(text)) return "legend";
+  if (CHANGED.test(text)) return text.trimStart().startsWith("-") ? "removed" : "added";
+  if (VALUE.test(text)) return "value";
+  if (isRoutine) return "routine";
+  return isErrorLine(text) ? "value" : "prose";
+}
+
+/** A rank for each line: the lower, the sooner it is kept. A line of infinite rank is never kept. */
+function rankLines(message: readonly string[], maxLines: number): number[] {
+  const isRoutine = findRoutineLines(message);
+  const seen = { removed: 0, added: 0, value: 0 };
+  const rankers: Record<LineRole, (index: number) => number> = {
+    legend: () => maxLines / 4,
+    // Removed and added lines take turns, so that a long removal cannot hide what replaced it.
+    removed: () => seen.removed++,
+    added: () => seen.added++,
+    value: () => seen.value++ / 2,
+    // Only the last two steps before something else may stay.
+    routine: (index) => (isRoutine[index + 1] && isRoutine[index + 2] ? Infinity : maxLines),
+    // A long message tends to open with its subject and close with its verdict.
+    prose: (index) => maxLines / 3 + Math.min(index, 2 * (message.length - index)),
+  };
+  return message.map((text, index) => (index === 0 ? -1 : rankers[roleOf(text, isRoutine[index])](index)));
 }
 
 /** At most `maxLines` lines of a tidy message, in their order. The first line always stays. */
 export function selectMessage(message: readonly string[], maxLines: number): string[] {
   if (message.length <= maxLines) return [...message];
-  // Removed and added lines take turns, so that a long removal cannot hide what replaced it.
-  const seen = { "-": 0, "+": 0, value: 0 };
-  const shapes = message.map(withoutNumbers);
-  const usage = new Map<string, number>();
-  for (const shape of shapes) usage.set(shape, (usage.get(shape) ?? 0) + 1);
-  const hasLog = message.some((text) => LOGGED.test(text));
-  const isRoutine = (index: number) =>
-    hasLog && !COMPARISON.test(message[index] ?? "") && (usage.get(shapes[index] ?? "") ?? 0) >= MIN_ROUTINE_LINES;
-  const rankOf = (text: string, index: number): number => {
-    if (index === 0) return -1;
-    if (DIFF_LEGEND.test(text)) return maxLines / 4;
-    if (CHANGED.test(text)) return seen[text.trimStart().startsWith("-") ? "-" : "+"]++;
-    if (VALUE.test(text)) return seen.value++ / 2;
-    // Among the steps that a test logged, the line that stands out is the assertion.
-    if (isRoutine(index))
-      return isRoutine(index + 1) && isRoutine(index + 2) && index < message.length - 2 ? Infinity : maxLines;
-    if (isErrorLine(text)) return seen.value++ / 2;
-    // A long message tends to open with its subject and close with its verdict.
-    return maxLines / 3 + Math.min(index, 2 * (message.length - index));
-  };
-  return message
-    .map((text, index) => ({ text, index, rank: rankOf(text, index) }))
-    .filter(({ rank }) => rank < Infinity)
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, maxLines)
-    .sort((a, b) => a.index - b.index)
-    .map(({ text }) => text);
+  const ranked = rankLines(message, maxLines).map((rank, index) => ({ rank, index }));
+  const best = ranked.filter(({ rank }) => rank < Infinity).sort((a, b) => a.rank - b.rank);
+  const kept = new Set(best.slice(0, maxLines).map(({ index }) => index));
+  return message.filter((_, index) => kept.has(index));
 }

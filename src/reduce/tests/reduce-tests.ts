@@ -158,5 +158,5 @@ export function reduceTests(found: LinesWithRuns, context: OutputContext, replyS
     ...fitOutside(after, before.length > 0 ? tokens / 2 : tokens),
   ];
   const room = roomForFailures([...opening, ...closing], context, replyShare);
-  return [...opening, ...renderFailures(failures, room, context.cwd), ...closing];
+  return [...opening, ...renderFailures(failures, room, context), ...closing];
 }

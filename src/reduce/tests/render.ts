@@ -1,12 +1,21 @@
-/** Words failures within a budget. Equal causes are grouped, then details go, then causes, and names last. */
-import type { LineRange } from "../../text/lines.ts";
+/** Formats failures within a budget. Equal causes are grouped, then details go, then causes, and names last. */
 import { keep, type Span } from "../../text/reduction.ts";
-import { isOverdrawn, minus, type Size } from "../../text/size.ts";
+import { countFitting, isOverdrawn, minus, type Size, scaleSize } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
-import { append, listAt } from "../scan.ts";
-import { MARKER_SIZE, sizeOf } from "../size.ts";
-import { placeOf } from "./frames.ts";
-import { type Detail, type Group, groupFailures, nameSpan, wordGroup } from "./groups.ts";
+import { listAt } from "../scan.ts";
+import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
+import { type FailureDetail, formatGroup } from "./format-failure.ts";
+import { type PathContext, placeOf } from "./frames.ts";
+import { type FailureGroup, groupFailures } from "./groups.ts";
+import {
+  collapseCases,
+  listWholeNames,
+  type NamedFailure,
+  nameSpan,
+  omitFailures,
+  packNames,
+  scopeOf,
+} from "./names.ts";
 import type { Failure } from "./report.ts";
 
 export interface Room extends Size {
@@ -14,175 +23,138 @@ export interface Room extends Size {
   isStrict: boolean;
 }
 
-/** A default budget is a guess, and a lost cause costs a second run. So terse levels may `stretch` it. */
-type Level = Detail & { stretch: number };
+interface Level extends FailureDetail {
+  /** A default budget is a guess, and a lost cause costs a second run. So terse levels may take a multiple of it. */
+  budgetMultiplier: number;
+}
 
-const BRIEF: Level = {
-  messageLines: 3,
-  lineCharacters: 160,
-  frames: 2,
-  causes: 1,
-  outputLines: 0,
-  isSpread: false,
-  stretch: 4,
+const FULL: Level = {
+  messageLines: 30,
+  lineCharacters: 600,
+  frames: 6,
+  causes: 4,
+  wholeOutputLines: 30,
+  outputLines: 9,
+  isSpread: true,
+  budgetMultiplier: 1,
 };
+const SHORT: Level = {
+  ...FULL,
+  messageLines: 12,
+  lineCharacters: 300,
+  frames: 3,
+  causes: 2,
+  wholeOutputLines: 4,
+  outputLines: 2,
+};
+const ONE_LINE: Level = {
+  ...SHORT,
+  messageLines: 7,
+  lineCharacters: 240,
+  frames: 2,
+  isSpread: false,
+  budgetMultiplier: 1.5,
+};
+const BRIEF: Level = { ...ONE_LINE, messageLines: 3, lineCharacters: 160, causes: 1, budgetMultiplier: 4 };
 
 /** Richest first. */
-const LEVELS: Level[] = [
-  { messageLines: 30, lineCharacters: 600, frames: 6, causes: 4, outputLines: 5, isSpread: true, stretch: 1 },
-  { messageLines: 12, lineCharacters: 300, frames: 3, causes: 2, outputLines: 2, isSpread: true, stretch: 1 },
-  { messageLines: 7, lineCharacters: 240, frames: 2, causes: 2, outputLines: 0, isSpread: false, stretch: 1.5 },
-  BRIEF,
-];
+const LEVELS = [FULL, SHORT, ONE_LINE, BRIEF];
 
-const stretched = (room: Room, { stretch }: Level): Room => ({
-  ...room,
-  tokens: room.tokens * (room.isStrict ? 1 : stretch),
-});
+const fits = (spans: readonly Span[], room: Size) => !isOverdrawn(minus(room, sizeOfSpans(spans)));
 
-function marker(failures: readonly Failure[], what: string): Span {
-  const range: LineRange = { startLine: Infinity, endLine: 0 };
-  for (const failure of failures) {
-    range.startLine = Math.min(range.startLine, failure.range.startLine);
-    range.endLine = Math.max(range.endLine, failure.range.endLine);
-  }
-  return { kind: "omitted", ...range, label: `${what} of ${plural(failures.length, "failure")}` };
+const omitPartOf = (failures: readonly Failure[], what: string) =>
+  omitFailures(failures, `${what} of ${plural(failures.length, "failure")}`);
+
+/** The formatted parts, from the first, as far as they fit. */
+function takeFitting<T>(parts: readonly T[], room: Size, format: (part: T, index: number) => Span[]): Span[][] {
+  const formatted: Span[][] = [];
+  const count = countFitting(parts, room, (part) => {
+    formatted.push(format(part, formatted.length));
+    return sizeOfSpans(formatted.at(-1) ?? []);
+  });
+  return formatted.slice(0, count);
 }
 
 /** Every group at `level`, or undefined when that does not fit. What room is left gives the first groups more. */
-function wordAll(groups: readonly Group[], level: Level, room: Room): Span[] | undefined {
-  const word = (group: Group, index: number, detail: Detail) => wordGroup(group, detail, groups[index - 1]?.[0]);
-  const worded: Span[][] = [];
-  let left = minus(stretched(room, level), MARKER_SIZE);
-  for (const [index, group] of groups.entries()) {
-    const spans = word(group, index, level);
-    left = minus(left, sizeOf(spans));
-    if (isOverdrawn(left)) return undefined;
-    worded.push(spans);
-  }
+function formatAll(groups: readonly FailureGroup[], level: Level, room: Room): Span[] | undefined {
+  const formatAt = (detail: Level) => (group: FailureGroup, index: number) =>
+    formatGroup(group, detail, groups[index - 1]?.[0]);
+  const tokens = room.tokens * (room.isStrict ? 1 : level.budgetMultiplier);
+  const formatted = takeFitting(groups, minus({ ...room, tokens }, MARKER_SIZE), formatAt(level));
+  if (formatted.length < groups.length) return undefined;
 
   const richer = LEVELS[LEVELS.indexOf(level) - 1];
-  left.tokens -= stretched(room, level).tokens - room.tokens;
+  let left = minus(minus(room, MARKER_SIZE), sizeOfSpans(formatted.flat()));
   let enriched = 0;
   for (const [index, group] of groups.entries()) {
     if (!richer) break;
-    const spans = word(group, index, richer);
-    left = minus(left, minus(sizeOf(spans), sizeOf(worded[index] ?? [])));
+    const spans = formatAt(richer)(group, index);
+    left = minus(left, minus(sizeOfSpans(spans), sizeOfSpans(formatted[index] ?? [])));
     if (isOverdrawn(left)) break;
-    worded[enriched++] = spans;
+    formatted[enriched++] = spans;
   }
   const terse = level.isSpread ? [] : groups.slice(richer?.isSpread ? enriched : 0).flat();
-  return [...worded.flat(), ...(terse.length > 0 ? [marker(terse, "details")] : [])];
+  return [...formatted.flat(), ...(terse.length > 0 ? [omitPartOf(terse, "details")] : [])];
 }
 
-function byScope(failures: readonly Failure[]): Map<string, Failure[]> {
-  const scopes = new Map<string, Failure[]>();
-  for (const failure of failures) listAt(scopes, failure.scope ?? failure.frames[0]?.file ?? "").push(failure);
-  return scopes;
-}
-
-/** Several names to a line, under the file that they share. */
-function packNames(failures: readonly Failure[]): Span[] {
-  const spans: Span[] = [];
-  for (const [scope, members] of byScope(failures)) {
-    let row = scope && `${scope}:`;
-    for (const { name } of members) {
-      if (row.length > 1000) {
-        spans.push(keep(row));
-        row = " ";
-      }
-      const rest = name.startsWith(scope) ? name.slice(scope.length).replace(/^(?:::| [>›] |[ .])/, "") : name;
-      row += ` ${rest || name},`;
-    }
-    spans.push(keep(row.slice(0, -1)));
-  }
-  return spans;
-}
-
-/** As many of `parts`, from the start, as fit. */
-function takeFitting<T>(parts: readonly T[], room: Size, word: (part: T) => Span[]): Span[][] {
-  const taken: Span[][] = [];
-  let left = room;
-  for (const part of parts) {
-    const spans = word(part);
-    left = minus(left, sizeOf(spans));
-    if (isOverdrawn(left)) break;
-    taken.push(spans);
-  }
-  return taken;
-}
-
-/** The causes that explain most failures come first, but no place has a second turn before each has had one. */
-function rankCauses(groups: readonly Group[]): Group[] {
+/** Groups come largest first. This keeps that order, but gives no place a second turn before each has had one. */
+function rankCauses(groups: readonly FailureGroup[]): FailureGroup[] {
   const turns = new Map<string, number>();
-  const ranked = groups
-    .toSorted((a, b) => b.length - a.length)
-    .map((group) => {
-      const place = group[0].frames.slice(-1).map(placeOf).join();
-      const turn = turns.get(place) ?? 0;
-      turns.set(place, turn + 1);
-      return { group, turn };
-    });
+  const ranked = groups.map((group) => {
+    const place = group[0].frames.slice(-1).map(placeOf).join();
+    const turn = turns.get(place) ?? 0;
+    turns.set(place, turn + 1);
+    return { group, turn };
+  });
   return ranked.sort((a, b) => a.turn - b.turn).map(({ group }) => group);
 }
 
 /** The first causes by rank, each under its first name. */
-function wordCommonest(groups: readonly Group[], room: Size): Span[][] {
-  return takeFitting(rankCauses(groups), room, ([first, ...others]) => {
+function formatCommonest(ranked: readonly FailureGroup[], room: Size): Span[][] {
+  return takeFitting(ranked, room, ([first, ...others]) => {
     const name = others.length > 0 ? `${first.name} and ${others.length} more` : first.name;
-    return [nameSpan(first, name), ...wordGroup([first], BRIEF).slice(1)];
+    return [nameSpan(first, name), ...formatGroup([first], BRIEF).slice(1)];
   });
 }
 
-/** Every name, and causes as far as the budget goes. Past the reply limit, counts per file and the names that fit. */
-function wordNames(groups: readonly Group[], room: Room): Span[] {
+/** Every name, and causes as far as the budget goes. Gives undefined when the names pass `limit`. */
+function formatNames(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] | undefined {
+  const names = groups.flatMap(collapseCases);
+  const list = [listWholeNames, packNames].find((each) => fits(each(names), limit));
+  if (!list) return undefined;
+  const left = minus({ ...limit, tokens: room.tokens }, sizeOfSpans(list(names)));
+  // Names alone say nothing about what to fix, so the commonest causes get a share even when names overdraw.
+  const tokens = Math.max(left.tokens, room.tokens / (room.isStrict ? 3 : 1));
+  const ranked = rankCauses(groups);
+  const causes = formatCommonest(ranked, { ...left, tokens });
+  const told = new Set(ranked.slice(0, causes.length).flatMap((group) => (group.length === 1 ? group : [])));
+  const isUntold = ({ failure }: NamedFailure) => !told.has(failure);
+  const missing = causes.length < groups.length ? "places and causes" : "details";
+  return [...causes.flat(), ...list(names.filter(isUntold)), omitPartOf(groups.flat(), missing)];
+}
+
+/** Past the reply limit: the commonest causes, a count for each file, and the names that fit. */
+function formatCounts(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] {
   const failures = groups.flat();
-  const limit = { ...minus(minus(room, MARKER_SIZE), MARKER_SIZE), tokens: Infinity };
-  const whole = failures.map((failure) => nameSpan(failure));
-  const names = [whole, packNames(failures)].find((spans) => !isOverdrawn(minus(limit, sizeOf(spans))));
-  if (names) {
-    const left = minus({ ...limit, tokens: room.tokens }, sizeOf(names));
-    // Names alone say nothing about what to fix, so the commonest causes get a share even when names overdraw.
-    const causes = wordCommonest(groups, {
-      ...left,
-      tokens: Math.max(left.tokens, room.tokens / (room.isStrict ? 3 : 1)),
-    });
-    const alone = new Set(
-      rankCauses(groups)
-        .slice(0, causes.length)
-        .flatMap((group) => (group.length === 1 ? group : [])),
-    );
-    const rest = failures.filter((failure) => !alone.has(failure));
-    const listed = names === whole ? rest.map((failure) => nameSpan(failure)) : packNames(rest);
-    return [
-      ...causes.flat(),
-      ...listed,
-      marker(failures, causes.length < groups.length ? "places and causes" : "details"),
-    ];
-  }
-
-  const share = (part: number) => ({
-    tokens: Infinity,
-    characters: limit.characters * part,
-    lines: limit.lines * part,
-  });
-  const spans = wordCommonest(groups, { ...share(0.2), tokens: room.tokens }).flat();
-  const scopes = [...byScope(failures)];
-  const counts = takeFitting(scopes, share(0.7), ([scope, members]) => [
-    keep(`${scope || "elsewhere"}: ${members.length} failed`),
-  ]);
-  append(spans, counts.flat());
-  if (counts.length < scopes.length) spans.push(keep(`and ${plural(scopes.length - counts.length, "more file")}`));
-  append(spans, takeFitting(packNames(failures), minus(limit, sizeOf(spans)), (span) => [span]).flat());
-  return [...spans, marker(failures, "the other names and the details")];
+  const causes = formatCommonest(rankCauses(groups), { ...scaleSize(limit, 0.2), tokens: room.tokens }).flat();
+  const scopes = new Map<string, Failure[]>();
+  for (const failure of failures) listAt(scopes, scopeOf(failure) || "elsewhere").push(failure);
+  const counts = takeFitting([...scopes], scaleSize(limit, 0.7), ([scope, { length }]) => [
+    keep(`${scope}: ${length} failed`),
+  ]).flat();
+  if (counts.length < scopes.size) counts.push(keep(`and ${plural(scopes.size - counts.length, "more file")}`));
+  const left = minus(limit, sizeOfSpans([...causes, ...counts]));
+  const names = takeFitting(packNames(groups.flatMap(collapseCases)), left, (span) => [span]).flat();
+  return [...causes, ...counts, ...names, omitPartOf(failures, "the other names and the details")];
 }
 
-export function renderFailures(failures: readonly Failure[], room: Room, cwd: string | undefined): Span[] {
+export function renderFailures(failures: readonly Failure[], room: Room, paths: PathContext): Span[] {
   if (failures.length === 0) return [];
-  const groups = groupFailures(failures, cwd);
+  const groups = groupFailures(failures, paths);
   for (const level of LEVELS) {
-    const spans = wordAll(groups, level, room);
+    const spans = formatAll(groups, level, room);
     if (spans) return spans;
   }
-  return wordNames(groups, room);
+  const limit = { ...minus(minus(room, MARKER_SIZE), MARKER_SIZE), tokens: Infinity };
+  return formatNames(groups, room, limit) ?? formatCounts(groups, room, limit);
 }

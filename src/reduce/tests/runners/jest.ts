@@ -94,7 +94,7 @@ function readLogs(sections: readonly Section[]): Logged[] {
 function attachLogs(logs: readonly Logged[], failures: readonly Failure[]): Logged[] {
   const byPlace = new Map<string, Failure>();
   for (const failure of failures.toReversed()) {
-    const own = failure.frames.findLast((frame) => failure.scope?.endsWith(frame.file));
+    const own = failure.frames.find((frame) => failure.scope?.endsWith(frame.file));
     if (own) byPlace.set(placeOf(own), failure);
   }
   const below = ({ file, line = 0 }: Frame) =>
@@ -102,7 +102,7 @@ function attachLogs(logs: readonly Logged[], failures: readonly Failure[]): Logg
       byPlace.get(placeOf({ file, line: line + distance })),
     );
   return logs.filter(({ frames, message }) => {
-    const failure = frames.toReversed().flatMap(below).find(Boolean);
+    const failure = frames.flatMap(below).find(Boolean);
     if (failure) append(failure.output, message);
     return !failure;
   });

@@ -12,6 +12,7 @@ export const LIBTEST_OUTPUT = /^---- (.+) stdout ----$/;
 const OUTCOME = /^(ok|FAILED|ignored)(?:, .*| <[\d.]+s>)?$/;
 const QUIET_FAILED = /^(\S.*) --- FAILED$/;
 const SLOW = /^test (.+) has been running for over \d+ seconds$/;
+const BACKTRACE = /^ +\d+: +(?:<|\S*::|rust_)|^ {5,}at \S+:\d+|^stack backtrace:$|^note: .*RUST_BACKTRACE/;
 const FILLER = /^[.iF]+(?: \d+\/\d+)?$|^all doctests ran in /;
 /** With one thread, cargo's error lands on the line that names the running test. */
 const CARGO_ERROR = /error: test failed, to rerun.*/;
@@ -95,9 +96,8 @@ function readFailure(name: string, binary: Binary, lines: readonly Line[], endin
 function readPrints({ printed }: Binary, isFailed: (name: string) => boolean): Line[] {
   return [...printed].flatMap(([name, lines]) => {
     if (isFailed(name)) return [];
-    const isBacktrace = (text: string) =>
-      /^ +\d+: +\S|^ {5,}at \S|^stack backtrace:$|^note: .*RUST_BACKTRACE/.test(text);
-    const said = lines.filter(({ text }) => !isBlank(text) && !(name && isBacktrace(text)));
+
+    const said = lines.filter(({ text }) => !isBlank(text) && !BACKTRACE.test(text));
     const isNamed = (text: string) => name === "" || text.includes(`'${name}'`);
     return said.map((line, index) =>
       index > 0 || isNamed(line.text) ? line : { ...line, text: `${name}: ${line.text}` },

@@ -11,6 +11,7 @@ const COUNT = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo|duration_m
 const LIST = /^(?:✖ failing tests|Failed tests):$/;
 const PLACE = /^test at (.+):(\d+):\d+$/;
 const LISTED = anyOf(/^$|^\s|^[✖⚠] /, PLACE);
+const FILE_NAME = /\.[cm]?[jt]sx?$/;
 const DOTS = /^[.X]+$/;
 export const NODE_ASKS_FOR_PRINTS = /\s--test-(?:name-pattern|only)\b/;
 
@@ -78,7 +79,8 @@ function readTree(lines: readonly Line[], report: Report): { failed: Result[]; e
     // Node 20 prints a failure's error under its result, indented.
     const detailEnd = "✖⚠".includes(mark) ? seek(body, 0, /^\S/) : 0;
     if (mark === "✖" && !directive) tree.failed.push({ name, title, lines: own.slice(0, detailEnd + 1), printed });
-    else append(report.stray, printed);
+    // Node passes on a file's prints in one piece, so they belong to the next result only if that is the file's crash.
+    if (mark !== "✖" || !FILE_NAME.test(title)) append(report.stray, printed);
     if ("✖⚠".includes(mark) && directive) tree.expected++;
     if (mark === "﹣") report.skipped.push(name);
     if (mark === "▶") suites.push(title);
@@ -100,9 +102,7 @@ function readFailure(block: readonly Line[], results: Map<string, Result[]>): Fa
   if (file && !trace.frames.some((frame) => frame.file.endsWith(file)))
     trace.frames.unshift({ file, line: Number(line) });
   const failure = newFailure(name, block, { ...trace, scope: file });
-  return [
-    said === "'test failed'" ? explainCrash(failure, textsOf(printed)) : { ...failure, output: textsOf(printed) },
-  ];
+  return [said === "'test failed'" ? explainCrash(failure, textsOf(printed)) : failure];
 }
 
 /** The closing list has each failure's details. Where it is missing, the tree may have them. */

@@ -6,7 +6,8 @@ import { classifyLines } from "../sections.ts";
 import { readPythonFrame, readTraceback } from "../traces/python.ts";
 import { type Listing, readListing } from "./pytest-names.ts";
 
-export const PYTEST_DOTS = /^(?:\S+\.\w+ )?([.FEsxXRu,-]*) *(?:\[ *\d+(?:%|\/\d+)\])?$/;
+/** A mark for each result, after the file's name where there is one. Marks such as `..s` are no file's name. */
+export const PYTEST_DOTS = /^(?:(?![.FEsxXRu,-]+ )\S+\.\w+ )?([.FEsxXRu,-]*) *(?:\[ *\d+(?:%|\/\d+)\])?$/;
 export const PYTEST_HEADER = anyOf(
   /^(?:platform \S+ -- |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|benchmark|django|metadata|timeout[\w ]*): )/,
   /^(?:collect(?:ing|ed) |created: \d|\d+ workers? \[|gw\d+ [[I]|\[gw\d+\] |scheduling tests|bringing up nodes)/,

@@ -125,9 +125,12 @@ function reportPoint(point: Point, previous: Point | undefined, report: Report):
   if (outcome === "skipped") report.skipped.push(name);
   report.sawFailure ||= outcome === "failed";
   const failure = outcome === "failed" && !opensSubtests ? readFailure(name, lines) : undefined;
-  if (!failure) append(report.stray, printed);
-  else if (failure.message.join() === "test failed") report.failures.push(explainCrash(failure, textsOf(printed)));
-  else report.failures.push({ ...failure, output: textsOf(printed) });
+  const isCrash = failure?.message.join() === "test failed";
+  // Node passes on a file's prints in one piece, so those before a result need not be that test's.
+  const isOwnOutput = failure !== undefined && report.runner !== "node:test";
+  if (failure && isCrash) report.failures.push(explainCrash(failure, textsOf(printed)));
+  else if (failure) report.failures.push({ ...failure, output: isOwnOutput ? textsOf(printed) : [] });
+  if (!isCrash && !isOwnOutput) append(report.stray, printed);
 }
 
 /** Closing counts replace those of the points. Mocha leaves out a count of skipped tests, and tape one of no failures. */

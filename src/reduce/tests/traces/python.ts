@@ -36,7 +36,9 @@ function dropGuides(message: readonly string[]): string[] {
 export function dropEchoedDiff(message: readonly string[]): string[] {
   const [first = "", ...rest] = dropGuides(message);
   const changes = rest.filter((text) => /^\s*[-+] /.test(text));
-  const isEcho = changes.length === 2 && changes.every((text) => first.includes(text.trimStart().slice(2)));
+  const isOneLine = !first.includes("\\n");
+  const isEcho =
+    isOneLine && changes.length === 2 && changes.every((text) => first.includes(text.trimStart().slice(2)));
   return [first, ...(isEcho ? rest.filter((text) => !changes.includes(text)) : rest)];
 }
 
