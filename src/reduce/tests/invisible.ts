@@ -16,9 +16,9 @@ const codeOf = (character: string) => `<U+${character.codePointAt(0)?.toString(1
 const picturesOf = (whitespace: string) => whitespace.replaceAll(" ", "␠").replaceAll("\t", "␉");
 
 /** An accent may be part of its letter or a mark after it. Where a message has both forms, the mark is spelt out. */
-function spellOut(text: string, whole: string): string {
+function spellOut(text: string, characters: ReadonlySet<string>): string {
   if (!/[^\t -~]/.test(text)) return text;
-  const hasComposedTwin = (letter: string) => letter.normalize() !== letter && whole.includes(letter.normalize());
+  const hasComposedTwin = (letter: string) => letter.normalize() !== letter && characters.has(letter.normalize());
   return text
     .replace(UNSEEN, codeOf)
     .replace(LOOK_ALIKE, codeOf)
@@ -51,8 +51,8 @@ function findTwins(rows: readonly Row[]): Set<string> {
  * and so does a tab that sets two lines apart. A character that cannot be seen becomes its code, as in `<U+200B>`.
  */
 export function revealDifferences(message: readonly string[]): string[] {
-  const whole = message.join("\n");
-  const texts = message.map((text) => spellOut(text, whole));
+  const characters = new Set(message.flatMap((text) => text.match(/[^\t -~]/gu) ?? []));
+  const texts = message.map((text) => spellOut(text, characters));
   const signGap = texts.some((text) => /^\s*[-+][^-+\s]/.test(text)) ? "" : " ";
   const rows = texts.map((text) => splitLabel(text, signGap));
   const twins = findTwins(rows);

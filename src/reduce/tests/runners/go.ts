@@ -72,7 +72,7 @@ function read(sighting: Sighting): Report {
 export const go: Runner = {
   signature: anyOf(
     /^(?:ok {2}|FAIL|\? {3})\t\S+[\t ](?:[\d.]+s|\(cached\)|\[(?:no test files|build failed|setup failed)\])/,
-    /^=== RUN {3}\S|^\s*--- (?:PASS|FAIL|SKIP): \S+ \([\d.]+s\)$/,
+    /^=== (?:RUN {3}|PAUSE |CONT {2}|NAME {2})\S|^\s*--- (?:PASS|FAIL|SKIP): \S+ \([\d.]+s\)$/,
     /^goos: \w+$/,
     GO_EVENT,
   ),

@@ -1,6 +1,6 @@
 /** Python's unittest, and Django's runner, which is built on it. A run is progress, failures, then a summary. */
 import type { Line } from "../../../text/lines.ts";
-import { anyOf, isBlank, reachBack, splitAt, textAt, textsOf } from "../../scan.ts";
+import { anyOf, isBlank, reachBack, seek, splitAt, textAt, textsOf } from "../../scan.ts";
 import {
   addCount,
   type Counts,
@@ -121,8 +121,8 @@ function readSummary(total: number, outcome: string, failures: readonly Failure[
  */
 function findRan({ lines, at, isOnlyRun, exitCode }: Sighting): number {
   const isSummary = (text: string, index: number) => RAN.test(text) && OUTCOME.test(textAt(lines, index + 2));
+  if (!isOnlyRun) return seek(lines, at, isSummary);
   const all = lines.flatMap(({ text }, index) => (index >= at && isSummary(text, index) ? [index] : []));
-  if (!isOnlyRun) return all[0] ?? lines.length;
   const followsTests = (ran: number, position: number) =>
     lines
       .slice(all[position - 1] ?? 0, ran)
