@@ -44,8 +44,8 @@ const CASES = [
     "go",
     ["go", "version"],
     "go test ./money",
-    "go test -v ./fine",
-    ["3_ways", "want 1000", "money/money.go:6", "(in Wallet.Convert)"],
+    "go test ./fine",
+    ["3_ways", "want 1000", "money/money.go:6", "money/money_test.go:", "(in Wallet.Convert)"],
   ],
   ["jest", "js", NODE, undefined, "jest spec/fine", SCRIPT],
   ["vitest", "js", NODE, "vitest run --globals spec", "vitest run --globals spec/fine", SCRIPT],
@@ -78,7 +78,8 @@ for (const [runner, project, probe, failing, passing, facts] of CASES) {
     expect(failed).toMatch(new RegExp(`^exit [1-9]\\d* ${runner} FAILED: \\d failed`));
     for (const fact of facts) expect(failed).toContain(fact);
     // These tests are named and print as if they failed.
-    expect(await run(passing)).toMatch(new RegExp(`^exit 0 ${runner} PASSED: 2 passed, recall \\w+$`));
+    const counts = runner === "go" ? "1 package ok" : "2 passed";
+    expect(await run(passing)).toMatch(new RegExp(`^exit 0 ${runner} PASSED: ${counts}, (?:took \\d+s, )?recall \\w+$`));
   });
 }
 

@@ -34,32 +34,24 @@ export function isTestFile(file: string): boolean {
 
 const isRelative = (file: string) => !/^(?:[\\/<]|\w+:|internal\/)/.test(file);
 
-/** The frames with paths that can be opened from the command's folder, as far as their files can be found. */
-function resolveFrames(frames: readonly Frame[], { folder = "", importPath }: Failure, { cwd, locate }: PathContext) {
-  const found = frames.map(({ file, candidates = [file], crate, isLibrary }) =>
-    isLibrary || !isRelative(file) || LIBRARY_PATH.test(file)
-      ? undefined
-      : locate?.({ candidates, folder, importPath, crate }),
-  );
-  const isProjectAtHand = found.some(Boolean);
-  return frames.map((frame, index): Frame => {
-    const printed = folder && isRelative(frame.file) ? posix.join(folder, frame.file) : frame.file;
-    // A path made up from a class's name, with no such file in the project, is a dependency's.
-    const isForeign = isProjectAtHand && frame.candidates !== undefined && !found[index];
-    return { ...frame, file: shortenPath(found[index] ?? printed, cwd), isLibrary: isForeign || frame.isLibrary };
-  });
+/** The frame's path from the command's folder. Where its file is not found, the path as the runner printed it. */
+function resolvePath(frame: Frame, { folder = "", importPath }: Failure, { cwd, locate }: PathContext): string {
+  const { file, candidates = [file], crate, isLibrary = isLibraryPath(file) } = frame;
+  if (!isRelative(file)) return shortenPath(file, cwd);
+  const found = isLibrary ? undefined : locate?.({ candidates, folder, importPath, crate });
+  return shortenPath(found ?? (folder ? posix.join(folder, file) : file), cwd);
 }
 
 /** Go puts a file's bare name before each line that a test logs. This gives those lines a path instead. */
 export function withGoPaths(texts: readonly string[], failure: Failure, paths: PathContext): readonly string[] {
   if (failure.importPath === undefined) return texts;
-  const pathOf = (file: string) => resolveFrames([{ file }], failure, paths)[0]?.file ?? file;
+  const pathOf = (file: string) => resolvePath({ file }, failure, paths);
   return texts.map((text) => text.replace(/(?<=^ {0,12})[\w.-]+\.go(?=:\d+:)/, pathOf));
 }
 
 /** The project's own frames, each place once. With none, the deepest is better than no place, unless it is a runner's. */
 export function projectFrames(frames: readonly Frame[], failure: Failure, paths: PathContext): Frame[] {
-  const resolved = resolveFrames(frames, failure, paths);
+  const resolved = frames.map((frame) => ({ ...frame, file: resolvePath(frame, failure, paths) }));
   const own = resolved.filter((frame) => !(frame.isLibrary ?? LIBRARY_PATH.test(frame.file)));
   if (own.length === 0)
     return resolved.filter((frame) => !frame.isLibrary && !/node_modules|^node:/.test(frame.file)).slice(-1);

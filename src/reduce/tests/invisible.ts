@@ -47,6 +47,22 @@ function findTwins(rows: readonly Row[]): Set<string> {
 }
 
 /**
+ * Notes each added line that reads like the removed line which it replaces. Their difference is gone by now: the
+ * runner or the reading of the output dropped it. A guide line under it has said so already.
+ */
+function noteEqualChanges(texts: readonly string[]): string[] {
+  let removed: string[] = [];
+  let added = 0;
+  return texts.map((text, index) => {
+    const [, sign, value = ""] = /^\s*([-+])(.*)$/s.exec(text) ?? [];
+    if (sign !== "+" && (added > 0 || !sign)) [removed, added] = [[], 0];
+    if (sign === "-") removed.push(value);
+    const isEqual = sign === "+" && removed[added++] === value && !/^\s*\? /.test(texts[index + 1] ?? "");
+    return isEqual ? `${text}  (differs in a line ending or a control code)` : text;
+  });
+}
+
+/**
  * The message with no whitespace at a line's end. Where that may be the difference it becomes `␠` or `␉`,
  * and so does a tab that sets two lines apart. A character that cannot be seen becomes its code, as in `<U+200B>`.
  */
@@ -56,11 +72,12 @@ export function revealDifferences(message: readonly string[]): string[] {
   const signGap = texts.some((text) => /^\s*[-+][^-+\s]/.test(text)) ? "" : " ";
   const rows = texts.map((text) => splitLabel(text, signGap));
   const twins = findTwins(rows);
-  return rows.map(({ label, value }) => {
+  const revealed = rows.map(({ label, value }) => {
     const isTwin = twins.has(value);
     const bare = value.trimEnd();
     const isCompared = isTwin || /[-+:]/.test(label) || INLINE_COMPARISON.test(value.slice(-300));
     const ending = isCompared ? picturesOf(value.slice(bare.length)) : "";
     return `${label}${isTwin ? bare.replaceAll("\t", "␉") : bare}${ending}`.trimEnd();
   });
+  return noteEqualChanges(revealed);
 }

@@ -113,16 +113,22 @@ function printsOf(name: string, { lines }: GoTest): Line[] {
 /** Counts the tests that did not fail, and keeps their prints. */
 function readOtherTests(pkg: GoPackage, report: Report): void {
   const parents = parentsIn(pkg);
-  const openParents = parentsIn(pkg, (test) => !test.outcome);
+
   for (const [name, test] of pkg.tests) {
-    const { outcome, head, isPaused } = test;
+    const { outcome, head } = test;
     if (outcome === "FAIL") continue;
     if (!outcome || report.showsOutput) append(report.stray, printsOf(name, test));
-    if (!outcome && !pkg.summary && !isPaused && !openParents.has(name)) report.running.push(name);
+
     if (!outcome || parents.has(name)) continue;
     addCount(report.counts, outcome === "PASS" ? "passed" : "skipped", 1 + (head.repeats ?? 0));
     if (outcome === "SKIP") report.skipped.push(pkg.fullName(name));
   }
+}
+
+function findRunning(pkg: GoPackage): string[] {
+  const parents = parentsIn(pkg, (test) => !test.outcome);
+  const open = [...pkg.tests].filter(([name, { outcome, isPaused }]) => !outcome && !isPaused && !parents.has(name));
+  return open.map(([name]) => name);
 }
 
 /** The compiler's errors come first, whichever package is reported next. */
@@ -176,6 +182,7 @@ export function readGoPackage(
   readFailures(pkg, crash, report);
   append(report.failures, readUnownedFailures(pkg, crash));
   readOtherTests(pkg, report);
+  if (!summary) report.running = findRunning(pkg);
   readLooseLines(pkg, pkg.isFailed && report.failures.length === known, report);
   readPackageSummary(pkg, report);
   report.stoppedEarly ||= crash.panic !== undefined || crash.tests.length > 0;

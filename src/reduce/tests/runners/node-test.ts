@@ -11,7 +11,7 @@ const COUNT = /^[ℹ#] (tests|suites|pass|fail|cancelled|skipped|todo|duration_m
 const LIST = /^(?:✖ failing tests|Failed tests):$/;
 const PLACE = /^test at (.+):(\d+):\d+$/;
 const LISTED = anyOf(/^$|^\s|^[✖⚠] /, PLACE);
-const FILE_NAME = /\.[cm]?[jt]sx?$/;
+const CRASHED_FILE = /^✖ .+\.[cm]?[jt]sx? \(/;
 const DOTS = /^[.X]+$/;
 export const NODE_ASKS_FOR_PRINTS = /\s--test-(?:name-pattern|only)\b/;
 
@@ -66,22 +66,24 @@ interface Result {
 
 const isPrint = ({ text }: Line) => !isBlank(text) && !DOTS.test(text);
 
-/** Gives the failed tests, and the number of `todo` tests that failed, as they may. */
-function readTree(lines: readonly Line[], report: Report): { failed: Result[]; expected: number } {
+/** Gives the failed tests, and apart from them the `todo` tests that failed, as they may. */
+function readTree(lines: readonly Line[], report: Report): { failed: Result[]; expected: Result[] } {
   const { lead, sections } = splitSections(lines, { result: RESULT });
-  const tree = { failed: [] as Result[], expected: 0 };
+  const tree = { failed: [] as Result[], expected: [] as Result[] };
   const suites: string[] = [];
   let printed = lead.filter(isPrint);
   for (const { head, body, lines: own } of sections) {
     const [, mark = "", title = "", directive] = RESULT.exec(head) ?? [];
     suites.length = Math.min(suites.length, Math.floor(indentOf(head) / 2));
     const name = [...suites, title].join(" › ");
+    const hasFailed = "✖⚠".includes(mark);
     // Node 20 prints a failure's error under its result, indented.
-    const detailEnd = "✖⚠".includes(mark) ? seek(body, 0, /^\S/) : 0;
-    if (mark === "✖" && !directive) tree.failed.push({ name, title, lines: own.slice(0, detailEnd + 1), printed });
+    const detailEnd = seek(body, 0, (text) => !hasFailed || /^\S/.test(text));
+    const result = { name, title, lines: own.slice(0, detailEnd + 1), printed };
+    if (hasFailed) (directive ? tree.expected : tree.failed).push(result);
     // Node passes on a file's prints in one piece, so they belong to the next result only if that is the file's crash.
-    if (mark !== "✖" || !FILE_NAME.test(title)) append(report.stray, printed);
-    if ("✖⚠".includes(mark) && directive) tree.expected++;
+    if (!CRASHED_FILE.test(head)) append(report.stray, printed);
+
     if (mark === "﹣") report.skipped.push(name);
     if (mark === "▶") suites.push(title);
     printed = body.slice(detailEnd).filter(isPrint);
@@ -118,7 +120,7 @@ function readFailures(list: readonly Line[] | undefined, failed: readonly Result
 function findStart({ lines, at, floor, isAlone }: Sighting, isDots: boolean): number {
   if (isAlone) return floor;
   // A file that crashes prints its error before the first result.
-  if (/^✖ \S+\.[cm]?[jt]s \(/.test(textAt(lines, at))) return Math.max(floor, at - 40);
+  if (CRASHED_FILE.test(textAt(lines, at))) return Math.max(floor, at - 40);
   return isDots ? seek(lines, floor, DOTS, at) : at;
 }
 
@@ -140,7 +142,7 @@ function read(sighting: Sighting): Report | undefined {
   const progress = lines.slice(report.start, Math.min(counts, list));
   const { failed, expected } = readTree(progress, report);
   report.failures = readFailures(hasList ? lines.slice(list + 1, end) : undefined, failed);
-  readNodeSummary(lines.slice(counts, countsEnd), expected, report);
+  readNodeSummary(lines.slice(counts, countsEnd), expected.length, report);
   if (isDots) Object.assign(report, { hasSummary: true, counts: { failed: report.failures.length } });
   report.counts.warning = countWarnings(progress);
   report.showsOutput = NODE_ASKS_FOR_PRINTS.test(command);

@@ -1,0 +1,56 @@
+// Paths that a runner prints relative to a package, crate or module are given from the command's folder.
+import path from "node:path";
+import { expect, test } from "vitest";
+import { createSourceLocator } from "../../src/system/locate-source.ts";
+import { makeFolder } from "../support/thresh.ts";
+import { replyTo } from "./support.ts";
+
+const crate = (name) => ({
+  [`crates/${name}/Cargo.toml`]: `[package]\nname = "${name}"`,
+  [`crates/${name}/src/lib.rs`]: "",
+});
+
+test.for(["", "services/my shop/"])("a Go file is found by its package, in a module at '%s'", async (module) => {
+  const cwd = makeFolder({
+    [`${module}go.mod`]: "\ufeffmodule example.com/shop\r\n",
+    [`${module}internal/ws/ws_test.go`]: "",
+    [`${module}ws_test.go`]: "",
+  });
+  const { body } = await replyTo("go_whitespace", { cwd });
+  expect(body).toContain(`  ${module}internal/ws/ws_test.go:3\n`);
+  expect(body).toContain(`  ${module}internal/ws/ws_test.go:7: bad sum`);
+});
+
+test("a Rust frame is found from the workspace's root and from its crate", async () => {
+  const root = makeFolder({ ".git": "", "Cargo.toml": "[workspace]", ...crate("fare"), ...crate("other") });
+  expect((await replyTo("cargo_backtrace", { cwd: root })).body).toContain("  crates/fare/src/lib.rs:14\n");
+  const inCrate = await replyTo("cargo_backtrace", { cwd: path.join(root, "crates", "fare") });
+  expect(inCrate.body).toContain("  src/lib.rs:14\n  src/lib.rs:2\n");
+});
+
+test("a Java frame is found in its own module and source set", async () => {
+  const cwd = makeFolder({
+    "core/pom.xml": "",
+    "core/src/test/java/com/example/MoneyTest.java": "",
+    "kit/pom.xml": "",
+    "kit/src/test/java/com/example/Wallet.java": "",
+  });
+  const { body } = await replyTo("maven_module", { cwd });
+  expect(body).toContain(
+    "  core/src/test/java/com/example/MoneyTest.java:17\n  kit/src/test/java/com/example/Wallet.java:7\n",
+  );
+});
+
+test("a frame whose file is not found stays", async () => {
+  const cwd = makeFolder({ "pom.xml": "", "src/test/java/com/example/MoneyTest.java": "" });
+  expect((await replyTo("maven_module", { cwd })).body).toContain("  src/main/java/com/example/Wallet.java:7");
+});
+
+test("a path that fits several modules is found only with its crate or folder", () => {
+  const locate = createSourceLocator(makeFolder({ ".git": "", ...crate("fare-core"), ...crate("other") }));
+  const query = { candidates: ["./src/lib.rs"], folder: "" };
+  expect(locate(query)).toBeUndefined();
+  expect(locate({ ...query, crate: "fare_core" })).toBe("crates/fare-core/src/lib.rs");
+  expect(locate({ ...query, folder: "crates/other" })).toBe("crates/other/src/lib.rs");
+  expect(locate({ ...query, folder: "missing" })).toBeUndefined();
+});
