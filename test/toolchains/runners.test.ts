@@ -79,7 +79,9 @@ for (const [runner, project, probe, failing, passing, facts] of CASES) {
     for (const fact of facts) expect(failed).toContain(fact);
     // These tests are named and print as if they failed.
     const counts = runner === "go" ? "1 package ok" : "2 passed";
-    expect(await run(passing)).toMatch(new RegExp(`^exit 0 ${runner} PASSED: ${counts}, (?:took \\d+s, )?recall \\w+$`));
+    expect(await run(passing)).toMatch(
+      new RegExp(`^exit 0 ${runner} PASSED: ${counts}, (?:took \\d+s, )?recall \\w+$`),
+    );
   });
 }
 

@@ -87,7 +87,8 @@ function followTest(line: Line, output: GoOutput): boolean {
   output.tests.set(name, test);
   test.isPaused = word === "PAUSE";
   if (!ended) return true;
-  Object.assign(test, { outcome: word, head: line });
+  // With -count, a test runs several times, and one failure is enough.
+  if (test.outcome !== "FAIL") Object.assign(test, { outcome: word, head: line });
   // A print that ends without a newline shares the outcome's line.
   const before = line.text.slice(0, ended.index);
   if (before.trim()) test.lines.push({ ...line, text: before });

@@ -78,6 +78,13 @@ function readFailure(pkg: GoPackage, name: string, test: GoTest, panic: Crash["p
   return newFailure(pkg.fullName(name), lines, { ...details, scope: importPath, importPath, caseOf: caseOf(name) });
 }
 
+/** A failed subtest fails its parent. One under a parent that passed is of a run that the test made for itself. */
+function dropInnerFailures({ tests }: GoOutput): void {
+  for (const [name, { outcome }] of tests) {
+    if (outcome === "FAIL" && tests.get(name.split("/")[0] ?? "")?.outcome === "PASS") tests.delete(name);
+  }
+}
+
 function readFailures(pkg: GoPackage, crash: Crash, report: Report): void {
   const head = crash.dump[0] ?? (pkg.summary as Line);
   for (const name of crash.tests) pkg.tests.set(name, { lines: [], head, ...pkg.tests.get(name), outcome: "FAIL" });
@@ -177,6 +184,7 @@ export function readGoPackage(
     isFailed: status === "FAIL",
     fullName: (test) => (namesPackage && importPath ? `${test} (${importPath})` : test),
   };
+  if (status.startsWith("ok")) dropInnerFailures(pkg);
   const crash = readCrash(pkg, lines.slice(crashAt));
   const known = report.failures.length;
   readFailures(pkg, crash, report);

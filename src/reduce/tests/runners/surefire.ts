@@ -94,8 +94,14 @@ function readBuild(lines: readonly Line[], report: Report): void {
   report.stoppedEarly = lines.some(({ text }) => text.endsWith(" SKIPPED"));
 }
 
-/** A total that is printed while a test class runs is that class's output. */
+/**
+ * A total that is printed while a test class runs is that class's output. With -q, classes are not announced,
+ * but Maven's own total has a level before it, as a test's print has not.
+ */
 function findTotal({ lines, at }: Sighting): number {
+  const hasLevel = (text: string) => MAVEN_LINE.test(text) && TOTAL.test(text);
+  const next = seek(lines, at + 1, (text) => BANNER.test(text) || /^Results ?:$/.test(text) || hasLevel(text));
+  if (!hasLevel(textAt(lines, at)) && hasLevel(textAt(lines, next))) return next;
   let isInClass = false;
   return seek(lines, at, (text) => {
     if (CLASS_STARTED.test(text)) isInClass = true;
