@@ -11,6 +11,8 @@ test.for([
   ["unittest_printed_summary", "unittest PASSED: 3 passed, 1 skipped,"],
   ["unittest_unbuffered_printed_summary", "unittest PASSED: 3 passed, 1 skipped,"],
   ["go_printed_summary", "go PASSED: 2 passed,"],
+  ["go_inner_run", "go PASSED: 1 passed,"],
+  ["maven_quiet", "surefire FAILED: 1 failed, 3 passed, 2 errors,"],
   ["cargo_printed_summary", "cargo PASSED: 2 passed,"],
   ["cargo_backtrace", "cargo FAILED: 2 failed, 2 warnings,"],
   ["jest_printed_summary", "jest PASSED: 3 passed,"],
@@ -21,6 +23,10 @@ test.for([
   ["maven_printed_summary", "surefire PASSED: 1 passed, 1 skipped,"],
 ])("a summary that a test prints is not the runner's: %s", async ([name, verdict]) => {
   expect((await replyTo(name)).status).toContain(verdict);
+});
+
+test("a Go test that fails once under -count keeps its failure", async () => {
+  expect((await replyTo("go_flaky")).body).toMatch(/^TestFlaky\n.*\n {2}lost the race/);
 });
 
 test("where the command may start several runs, no summary is taken for a print", async () => {

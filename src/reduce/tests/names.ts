@@ -51,10 +51,10 @@ function splitName({ name, scope }: Failure): { heading: string; rest: string } 
   return rest ? { heading: scope + classes, rest } : { heading: "", rest: name };
 }
 
-/** Where the test is. Under a heading that gives its file, the line is enough. */
-function formatPlace({ frames: [outer], scope }: Failure, isUnderHeading: boolean): string {
+/** Where the test is. Where the heading or the name is its file, the line is enough. */
+function formatPlace({ name, frames: [outer], scope }: Failure, isUnderHeading: boolean): string {
   if (!outer) return "";
-  return isUnderHeading && outer.file === scope && outer.line !== undefined
+  return outer.file === (isUnderHeading ? scope : name) && outer.line !== undefined
     ? `  line ${outer.line}`
     : `  ${placeOf(outer)}`;
 }
