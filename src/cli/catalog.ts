@@ -1,8 +1,8 @@
 /** `thresh tools` and `thresh proxy`. */
 import path from "node:path";
 import { type Command, Option } from "commander";
+import { HOST_NAMES } from "../hosts/list.ts";
 import { expandHome } from "../system/folders.ts";
-import { HOST_NAMES } from "../system/host-names.ts";
 import { parsePositive } from "./options.ts";
 
 const parseFile = (value: string) => path.resolve(expandHome(value));
@@ -18,11 +18,11 @@ export function addCatalogCommands(program: Command): void {
     .option("--timeout <seconds>", "how long a server may take to list its tools (default 30)", parsePositive)
     .option("--write <file>", "save the proxy config there, with its secrets, readable only by you", parseFile)
     .option("--json", "print the figures as JSON")
-    .action(async (flags) => console.log(await (await import("../catalog/audit/audit.ts")).audit(flags)));
+    .action(async (flags) => console.log(await (await import("../hosts/audit/audit.ts")).audit(flags)));
   program
     .command("proxy")
     .description("Serve other MCP servers' tools on demand, over stdio")
-    .requiredOption("--config <file>", "an mcpServers map, or an OpenCode config", parseFile)
+    .requiredOption("--config <file>", "an mcpServers map, or a host's own config", parseFile)
     .action(async ({ config }) => {
       const [{ createProxy }, { HostTransport }, { serveStdio }] = await Promise.all([
         import("../catalog/proxy/server.ts"),

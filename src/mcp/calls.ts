@@ -11,6 +11,8 @@ import {
   type ServerRequest,
 } from "@modelcontextprotocol/sdk/types.js";
 import { ExactCounter } from "../deliver/exact-counts.ts";
+import type { Host } from "../hosts/host.ts";
+import type { Terms } from "../hosts/terms.ts";
 import { endAllGroups } from "../system/process-groups.ts";
 import { describeError, UserError } from "../text/user-error.ts";
 import { callTool } from "../tools/dispatch.ts";
@@ -18,7 +20,7 @@ import { openProject, type ProjectFlags } from "../tools/project.ts";
 import type { Tool } from "../tools/tool.ts";
 import { trackSessions } from "./sessions.ts";
 
-/** Each progress notification restarts OpenCode 1's 60 s clock. */
+/** Some hosts give a call up after 60 s, unless progress notifications keep coming. */
 const PROGRESS_SECONDS = 2;
 const ROOTS_TIMEOUT_MS = 3000;
 
@@ -28,13 +30,23 @@ const LAST_REPLIES_MS = 1000;
 type Params = CallToolRequest["params"];
 type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
-interface Served {
+/** What the server offers to the client that connected. */
+export interface Offer {
+  host?: Host;
+  tools: Tool[];
+  instructions?: string;
+  /** What the host sends to the model for this server on every turn. */
+  definitions: string;
+  /** Why the host's configuration keeps some tools from being offered. */
+  withheld?: string;
+  /** Reads the host's rules for a project as they are now. Absent where the server is not tied to a host. */
+  readTerms?(project: string): Promise<Terms>;
+}
+
+interface Served extends Offer {
   server: Server;
   flags: ProjectFlags;
   workingFolder: string;
-  tools: Tool[];
-  /** What the host sends to the model for this server on every turn. */
-  definitions: string;
 }
 
 async function askForRoots(server: Server): Promise<string[]> {
@@ -95,16 +107,34 @@ export class Calls {
     await nextTurn();
   }
 
-  async #carryOut({ name, arguments: given, _meta: meta }: Params, signal: AbortSignal): Promise<string> {
-    const { server, flags, workingFolder, tools } = this.#served;
-    const args = { ...given };
-    const session = this.#sessionFor({ clientName: server.getClientVersion()?.name, meta, tool: name, args });
+  #toolNamed(name: string): Tool {
+    const { tools, withheld } = this.#served;
     const tool = tools.find((each) => each.name === name);
-    if (!tool)
-      throw new UserError(`Unknown tool ${name}. This server has ${tools.map((each) => each.name).join(", ")}.`);
+    if (tool) return tool;
+    const has = tools.map((each) => each.name).join(", ") || "no tools";
+    throw new UserError(
+      `Unknown tool ${name}. This server has ${has}.${withheld ? ` Others are off, since ${withheld}.` : ""}`,
+    );
+  }
+
+  /** Settings and the host's rules are read for each call, so that an edit, a new deny above all, holds at once. */
+  async #openProjectFor(tool: Tool) {
+    const { server, flags, workingFolder, readTerms } = this.#served;
     if (!flags.root?.length) this.#clientRoots ??= askForRoots(server);
-    // Settings are read for each call, so that an edit, a new deny pattern above all, holds at once.
-    const project = await openProject(flags, { clientRoots: await this.#clientRoots, workingFolder });
+    const clientRoots = await this.#clientRoots;
+    const terms = await readTerms?.(clientRoots?.[0] ?? workingFolder);
+    if (tool.runsCommands && terms?.noCommands) {
+      throw new UserError(`${tool.name} is off, since ${terms.noCommands}. Use the host's own shell tool.`);
+    }
+    const [root, deny] = [flags.root ?? terms?.root, [...(flags.deny ?? []), ...(terms?.deny ?? [])]];
+    return openProject({ ...flags, root, deny }, { clientRoots, workingFolder });
+  }
+
+  async #carryOut({ name, arguments: given, _meta: meta }: Params, signal: AbortSignal): Promise<string> {
+    const args = { ...given };
+    const session = this.#sessionFor({ host: this.#served.host, meta, tool: name, args });
+    const tool = this.#toolNamed(name);
+    const project = await this.#openProjectFor(tool);
     return (await callTool(tool, args, { ...project, session, signal, front: "server" })).text;
   }
 }

@@ -3,7 +3,7 @@ import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 
-/** Runs `cleanUp` and exits when stdin or stdout closes, or on a signal (Claude Code 2.1 sends SIGINT). */
+/** Runs `cleanUp` and exits when stdin or stdout closes, or on a signal: hosts differ in which they send. */
 export async function serveStdio(
   server: Server,
   cleanUp: () => Promise<void>,

@@ -2,7 +2,8 @@
 import { randomUUID } from "node:crypto";
 import type { ExactCounter } from "../deliver/exact-counts.ts";
 import { Session } from "../deliver/session.ts";
-import { CLAUDE_CODE_LIMITS } from "../hosts/claude-code/limits.ts";
+import type { Host } from "../hosts/host.ts";
+import { HOSTS } from "../hosts/list.ts";
 import { takeCaller } from "../store/callers.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
@@ -10,16 +11,17 @@ import { estimateTokens } from "../text/tokens.ts";
 const MAX_OPEN_SESSIONS = 50;
 
 export interface Caller {
-  clientName?: string;
+  host?: Host;
   /** The request's `_meta`. */
   meta?: Record<string, unknown>;
   tool: string;
   args: unknown;
 }
 
-function hostSessionOf({ clientName, meta, tool, args }: Caller): unknown {
-  if (clientName === "claude-code") return process.env.CLAUDE_CODE_SESSION_ID;
-  return meta?.["ai.opencode/sessionID"] ?? (clientName === "opencode" ? takeCaller(tool, args) : undefined);
+function hostSessionOf({ host, meta, tool, args }: Caller): unknown {
+  // A fork of a host has another name, but may still send the id as that host does.
+  const sent = (host ? [host] : HOSTS).map(({ sessionKey }) => sessionKey && meta?.[sessionKey]).find(Boolean);
+  return sent ?? host?.findSession?.(() => takeCaller(tool, args));
 }
 
 /** `definitions` is the text that the host sends to the model for this server on every turn. */
@@ -33,7 +35,7 @@ export function trackSessions(definitions: string, counter: ExactCounter): (call
       if (sessions.size >= MAX_OPEN_SESSIONS) sessions.clear();
       session = new Session({
         id,
-        limits: caller.clientName === "claude-code" ? CLAUDE_CODE_LIMITS : undefined,
+        limits: caller.host?.limits,
         counter,
       });
       session.record({ kind: "definitions", tokens: estimateTokens(definitions) });

@@ -1,4 +1,4 @@
-/** OpenCode 1 sends servers no session id. Its guard leaves one here, under the call that it is about to make. */
+/** For a host that sends servers no session id: its hook leaves the id here, under the call that is about to be made. */
 import { rmSync } from "node:fs";
 import { keyOf, readStateJson, statePath, writeStateFile } from "./state.ts";
 

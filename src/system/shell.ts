@@ -2,21 +2,28 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { type Machine, thisMachine } from "./folders.ts";
+import { findOnPath } from "./programs.ts";
 
 /** PowerShell's own exit code is only 0 or 1, so the last program's code is passed on. */
 const POWERSHELL_EXIT = "\nif (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE } else { exit 1 } }";
 
-export function shellInvocation(command: string, { platform, env }: Machine = thisMachine()): [string, string[]] {
+/** PowerShell 7 where it is installed: the `powershell.exe` that comes with Windows is 5.1, which has no `&&`. */
+function findPowerShell(machine: Machine): string {
+  const usual = path.join(machine.env.ProgramFiles || "C:\\Program Files", "PowerShell", "7", "pwsh.exe");
+  const onPath = findOnPath("pwsh", machine).find((file) => file.endsWith(".exe"));
+  return onPath ?? (existsSync(usual) ? usual : "powershell.exe");
+}
+
+export function shellInvocation(command: string, machine: Machine = thisMachine()): [string, string[]] {
+  const { platform, env } = machine;
   if (platform === "win32") {
-    return ["powershell.exe", ["-NoLogo", "-NoProfile", "-NonInteractive", "-Command", command + POWERSHELL_EXIT]];
+    const flags = ["-NoLogo", "-NoProfile", "-NonInteractive"];
+    return [findPowerShell(machine), [...flags, "-Command", command + POWERSHELL_EXIT]];
   }
   // Agents write POSIX syntax, which fish and nushell do not read.
   const preferred = env.SHELL && /(^|\/)(bash|zsh)$/.test(env.SHELL) ? [env.SHELL] : [];
-  const onPath = (env.PATH ?? "")
-    .split(":")
-    .filter((folder) => path.isAbsolute(folder))
-    .map((folder) => path.join(folder, "bash"));
-  return [[...preferred, ...onPath, "/bin/bash"].find((file) => existsSync(file)) ?? "/bin/sh", ["-c", "--", command]];
+  const shells = [...preferred, ...findOnPath("bash", machine), "/bin/bash"];
+  return [shells.find((file) => existsSync(file)) ?? "/bin/sh", ["-c", "--", command]];
 }
 
 /** A command line that passes each word to the program as it is. */

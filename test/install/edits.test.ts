@@ -1,17 +1,17 @@
-import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { removeValue, setValue } from "../../src/hosts/install/jsonc-edit.ts";
-import { recordBeat } from "../../src/store/heartbeat.ts";
 import { parseToml } from "../../src/system/toml.ts";
 import { decodeText } from "../../src/text/decode.ts";
-import { CLI, runBuilt } from "../support/built.ts";
-import { writeFiles } from "../support/thresh.ts";
-import { makeMachine } from "./machine.ts";
+import { CLI } from "../support/built.ts";
+import { thresh } from "../support/thresh.ts";
+import { HAS_PLUGINS, makeMachine } from "./machine.ts";
 
-const DESKTOP = `home/${process.platform === "darwin" ? "Library/Application Support" : ".config"}/Claude/claude_desktop_config.json`;
+const APP_DATA = `home/${process.platform === "darwin" ? "Library/Application Support" : ".config"}`;
+const DESKTOP = `${APP_DATA}/Claude/claude_desktop_config.json`;
 const servers = (key) =>
   `// réglages\n{\n\t"${key}": {\n\t\t"other": { "command": "x" } // keep me\n\t}, /* and me */\n}\n`;
 const TOML = '# réglages\nmodel = "m"\n\n[mcp_servers.other]\ncommand = "x" # keep me\n';
@@ -26,28 +26,33 @@ const SITES = [
   ["cursor", ["--global"], "home/.cursor/mcp.json", servers("mcpServers")],
   ["codex", [], "my café/.codex/config.toml", TOML],
   ["codex", ["--global"], "home/.codex/config.toml", TOML],
+  ["copilot", [], "my café/.github/mcp.json", servers("mcpServers")],
+  ["copilot", ["--global"], "home/.copilot/mcp-config.json", servers("mcpServers")],
+  ["pi", [], "my café/.pi/mcp.json", servers("mcpServers")],
+  ["pi", ["--global"], "home/.pi/agent/mcp.json", servers("mcpServers")],
+  ["gemini", [], "my café/.gemini/settings.json", servers("mcpServers")],
+  ["gemini", ["--global"], "home/.gemini/settings.json", servers("mcpServers")],
+  ["vscode", [], "my café/.vscode/mcp.json", servers("servers")],
+  ["vscode", ["--global"], `${APP_DATA}/Code/User/mcp.json`, servers("servers")],
 ];
 
 test.for(SITES)(
   "%s %j: a dry run writes nothing, init repeats, uninstall leaves nothing",
-  async ([host, flags, file, text]) => {
-    for (const files of [{}, { [file]: text }]) {
-      const { run, snapshot, text: read } = makeMachine(files);
+  async ([host, flags, file, text], context) => {
+    if (!HAS_PLUGINS && /pi|claude-code/.test(host)) context.skip();
+    for (const [files, onPath] of [
+      [{}, true],
+      [{ [file]: text }, false],
+    ]) {
+      const { init, run, snapshot, text: read } = makeMachine(files, { onPath });
       const before = snapshot();
-      expect((await run("init", host, ...flags, "--dry-run")).stdout).toMatch(/^Would (create|change) /);
+      expect(await init(host, ...flags, "--dry-run")).toMatch(/^Would (create|change) /);
       expect(snapshot()).toEqual(before);
 
-      expect(await run("init", host, ...flags)).toMatchObject({
-        status: 0,
-        stdout: expect.stringContaining("server entry"),
-      });
+      expect(await init(host, ...flags)).toMatch(/^(Created|Changed) /);
       const installed = snapshot();
       if (files[file]) expect(read(file)).toMatch(/réglages[\s\S]*"x" .*keep me[\s\S]*thresh[\s\S]*cli\.js/);
-      expect((await run("init", host, ...flags)).stdout).toMatch(/^Nothing to change/);
-      expect(await run("doctor", host)).toMatchObject({
-        status: 0,
-        stdout: expect.stringContaining("answers symbol_slice"),
-      });
+      expect(await init(host, ...flags)).toMatch(/^Nothing to change/);
       expect(snapshot()).toEqual(installed);
 
       expect((await run("uninstall", host, ...flags)).status).toBe(0);
@@ -80,6 +85,9 @@ test.for([
   ["opencode", "my café/opencode.json", '{ "mcp": [] }', /mcp should be an object/],
   ["codex", "my café/.codex/config.toml", "a = 1\nb = \n", /config\.toml:2:\d+ is not valid TOML/],
   ["codex", "my café/.codex/config.toml", 'mcp_servers = { a = { command = "x" } }\n', /inline/],
+  ["copilot", "my café/.mcp.json", "{,}", /\.mcp\.json:1:2 is not valid JSON/],
+  ["gemini", "home/.gemini/policies/a.toml", "[[rule]\n", /a\.toml:1:\d+ is not valid TOML/],
+  ["vscode", "my café/.vscode/mcp.json", "[]", /the top level should be an object/],
 ])("%s: a config that cannot be edited is named, and no file is touched", async ([host, file, text, message]) => {
   const { run, snapshot } = makeMachine({ [file]: text });
   const before = snapshot();
@@ -103,7 +111,10 @@ test("an upgrade repoints the entry and hook, and keeps what the user added", as
   const { mcpServers } = json("my café/.mcp.json");
   expect(mcpServers.thresh).toEqual({ command: process.execPath, args: [CLI, "serve", "--search"], env: { A: "1" } });
   const installed = () => json("my café/.claude/settings.json").hooks.PostToolUse.flatMap((group) => group.hooks);
-  expect(installed()).toEqual([theirs, { command: expect.stringContaining(path.dirname(CLI)) }]);
+  expect(installed()).toEqual([
+    theirs,
+    { type: "command", command: process.execPath, args: [path.join(path.dirname(CLI), "claude-hook.cjs")] },
+  ]);
   await run("uninstall", "claude-code");
   expect(installed()).toEqual([theirs]);
 });
@@ -132,25 +143,35 @@ test("Claude Desktop gets a root, no commands and a 55 s timeout", async () => {
   ]);
   await run("init", "claude-desktop", "--exec");
   expect(json(DESKTOP).mcpServers.thresh.args).not.toContain("--no-exec");
-  expect(runBuilt(["init", "claude-desktop"], { cwd: home, env })).toMatchObject({ status: 2 });
+  await run("uninstall", "claude-desktop");
+  expect(await thresh(["init", "claude-desktop"], { cwd: home, env })).toMatchObject({ status: 2 });
 });
 
-test("doctor tells a guard that fired from one that only loaded, or is outdated", async () => {
-  const { run, project, env } = makeMachine();
-  const beat = (event) => {
-    const before = process.env.THRESH_STATE_DIR;
-    process.env.THRESH_STATE_DIR = env.THRESH_STATE_DIR;
-    recordBeat("opencode", event, project);
-    process.env.THRESH_STATE_DIR = before;
-  };
-  await run("init", "opencode");
-  expect((await run("doctor")).stdout).toMatch(/warn .*the guard has never fired/);
-  beat("loaded");
-  expect((await run("doctor")).stdout).toMatch(/warn .*the guard loaded 0 minutes ago but has never fired/);
-  beat("fired");
-  expect((await run("doctor")).stdout).toMatch(/ok .*the guard last fired 0 minutes ago/);
-  writeFiles(project, { ".opencode/plugins/thresh-guard.js": "// older" });
-  expect((await run("doctor")).stdout).toMatch(/warn .*another version\. Run: thresh init opencode/);
+test("of duplicate keys the last is edited, as hosts read it, and uninstall clears them all", async () => {
+  const settings = '{"permissions":{"allow":[]},"permissions":{"deny":["Bash"]}}';
+  const { init, run, text } = makeMachine({
+    "my café/.claude/settings.json": settings,
+    "my café/.mcp.json": '{"mcpServers":{"a":{},"thresh":{"command":"dead"}},"mcpServers":{"b":{}}}',
+  });
+  await init("claude-code");
+  expect(JSON.parse(text("my café/.claude/settings.json")).permissions.deny).toContain("mcp__thresh__smart_exec");
+  expect(JSON.parse(text("my café/.mcp.json")).mcpServers.thresh.args).toContain("serve");
+  await run("uninstall", "claude-code");
+  expect(text("my café/.claude/settings.json")).toBe(settings);
+  expect(text("my café/.mcp.json")).toBe('{"mcpServers":{"a":{}},"mcpServers":{"b":{}}}');
+});
+
+test("an emptied object stays where it hides an earlier key, which would come into force without it", () => {
+  expect(removeValue('{"a":{"allow":1},"a":{"ours":1}}', ["a", "ours"])).toBe('{"a":{"allow":1},"a":{}}');
+});
+
+test("the folder that a linked .claude points at outlasts uninstall", async () => {
+  const { init, run, top, project, has } = makeMachine();
+  mkdirSync(path.join(top, "dotfiles"));
+  symlinkSync(path.join(top, "dotfiles"), path.join(project, ".claude"));
+  await init("claude-code");
+  expect(await run("uninstall", "claude-code")).toMatchObject({ status: 0 });
+  expect([has("my café/.claude"), has("dotfiles/settings.json")]).toEqual([true, false]);
 });
 
 test("removing a member undoes adding it, whatever the layout", async () => {

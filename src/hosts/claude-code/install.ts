@@ -1,135 +1,189 @@
-/** Sets up Claude Code: the server, the PostToolUse hook, and rules for the command tools. It never allows a tool. */
-import { existsSync } from "node:fs";
-import path from "node:path";
-import { configFileFor } from "../../system/host-configs.ts";
+/**
+ * Sets up Claude Code. With `thresh` on the PATH that is the plugin; without it, a local entry and the plain hook.
+ * Either way it adds rules for the command tools, and it never allows a tool.
+ */
 import { packagePath } from "../../system/package.ts";
 import { quoteWords } from "../../system/shell.ts";
-import { stringsIn, valueAt } from "../../system/values.ts";
+import { isRecord } from "../../system/values.ts";
+import type { ConfigReader } from "../config-reader.ts";
+import { configFileFor, SERVER_KEY, type Site } from "../configs.ts";
 import type { Draft } from "../install/draft.ts";
+import type { HookCheck, InstalledServer, Installer } from "../install/installer.ts";
+import { EACH_ITEM } from "../install/jsonc-edit.ts";
+import { findThresh, launcherFor, PORTABLE_COMMAND } from "../install/launcher.ts";
+import { parseServeWords, type ServeChoices, serveWords } from "../install/serve-command.ts";
+import { MCP_SERVERS } from "../install/server-map.ts";
+import { type Effect, isStricter } from "../rules.ts";
+import { addPlainHook, hasPlainHook, plainHookRunsThisCopy, removePlainHook } from "./install-hook.ts";
 import {
-  COMMAND_TOOLS,
-  type Installer,
-  mcpServers,
-  SERVER_KEY,
-  type Site,
-  serveCommand,
-} from "../install/installer.ts";
-import { isBlanket, patternsFor } from "../install/rules.ts";
+  copyPlugin,
+  hasPlugin,
+  hasPluginCopy,
+  isPluginCurrent,
+  pluginFolder,
+  pluginIdsIn,
+  removePlugin,
+  setPluginOptions,
+} from "./install-plugin.ts";
+import { claudeCodePluginServer, readPluginOptions } from "./plugin-server.ts";
+import {
+  commandToolNames,
+  effectOfRuleFor,
+  effectOfShellRules,
+  obeysOnlyManagedRules,
+  RULE_PREFIXES,
+} from "./rules.ts";
+import { claudeSettingsFile, isSetIn, listedIn, projectRecords, readClaudeSettings } from "./settings.ts";
 
-const HOOKS = ["hooks", "PostToolUse"];
-const HOOK_FILE = "claude-hook.cjs";
-const MATCHER = `Bash|Read|mcp__${SERVER_KEY}__.*`;
-const TOOL_NAMES = COMMAND_TOOLS.map((tool) => `mcp__${SERVER_KEY}__${tool}`);
+const RESTRICTING_LISTS = ["ask", "deny"] as const;
 
-const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/ClaudeCode",
-  linux: "/etc/claude-code",
-  win32: "C:\\Program Files\\ClaudeCode",
-};
+const globalSite = (site: Site) => ({ ...site, isGlobal: true });
 
-const serverFile = (site: Site) => configFileFor("claude-code", site);
-
-function settingsFile({ machine, project, isGlobal }: Site): string {
-  const userFolder = machine.env.CLAUDE_CONFIG_DIR || path.join(machine.home, ".claude");
-  return path.join(isGlobal ? userFolder : path.join(project, ".claude"), "settings.json");
+/** `init copilot` may have put its own entry into `.mcp.json`. That one serves Claude Code too, and is left as it is. */
+function isEntryForeign(configs: ConfigReader, site: Site): boolean {
+  return (MCP_SERVERS.hostOfEntry(configs, site, configFileFor(site)) ?? site.host.name) !== site.host.name;
 }
 
-/** Every settings file whose rules hold at this site. */
-function ruleFiles(site: Site): string[] {
-  const managed = MANAGED_FOLDERS[site.machine.platform];
+function findOwnEntry(configs: ConfigReader, site: Site): InstalledServer | undefined {
+  return isEntryForeign(configs, site) ? undefined : MCP_SERVERS.find(configs, site);
+}
+
+/** True for an entry with something that the plugin's server cannot take over, such as `env` or `--deny`. */
+function isEntryCustomised(configs: ConfigReader, site: Site, { deny = [], timeout }: ServeChoices): boolean {
+  const fields = Object.entries(configs.get(configFileFor(site), ["mcpServers", SERVER_KEY]) ?? {});
+  const isAdded = ([key, value]: [string, unknown]) =>
+    !["type", "command", "args", "alwaysLoad"].includes(key) && !(isRecord(value) && Object.keys(value).length === 0);
+  return deny.length > 0 || timeout !== undefined || fields.some(isAdded);
+}
+
+/** Adds the rule to the site's own settings, even where the user's have it too: those do not reach a teammate. */
+function addRule(draft: Draft, site: Site, name: string, effect: Effect, reason: string): void {
+  const file = claudeSettingsFile(site);
+  if (!isStricter(effect, effectOfRuleFor([draft.get(file)], name) ?? "allow")) return;
+  draft.append(file, ["permissions", effect], name, `command tools set to ${effect}, ${reason}`);
+}
+
+/** The plugin's tools have other names, so the user's own restrictions on our tools are repeated for those. */
+function repeatRulesForPlugin(draft: Draft, site: Site): void {
+  const settings = readClaudeSettings(draft, site);
+  for (const list of RESTRICTING_LISTS) {
+    const rules = listedIn(settings, "permissions", list);
+    const renamed = rules
+      .filter((rule) => `${rule}__`.startsWith(`${RULE_PREFIXES.entry}__`))
+      .map((rule) => rule.replace(RULE_PREFIXES.entry, RULE_PREFIXES.plugin));
+    for (const rule of renamed.filter((each) => !rules.includes(each))) {
+      draft.append(claudeSettingsFile(site), ["permissions", list], rule, "the same rules under the plugin's names");
+    }
+  }
+}
+
+function restrictCommands(draft: Draft, site: Site): void {
+  if (obeysOnlyManagedRules(draft, site)) return;
+  const effect = effectOfShellRules(readClaudeSettings(draft, site));
+  const usesPlugin = hasPlugin(draft, site) || hasPlugin(draft, globalSite(site));
+  const prefixes = usesPlugin ? Object.values(RULE_PREFIXES) : [RULE_PREFIXES.entry];
+  for (const name of effect === "allow" ? [] : prefixes.flatMap(commandToolNames)) {
+    addRule(draft, site, name, effect, "to match your shell rules");
+  }
+  if (!usesPlugin) return;
+  repeatRulesForPlugin(draft, site);
+  // The plugin's server offers a command tool only once some rule names it.
+  for (const name of commandToolNames(RULE_PREFIXES.plugin)) {
+    if (!effectOfRuleFor(readClaudeSettings(draft, site), name))
+      addRule(draft, site, name, "ask", "as the plugin needs");
+  }
+}
+
+function adviseOnPlugin(draft: Draft, site: Site): string[] {
+  const advice = [];
+  const entry = claudeCodePluginServer.findPlainEntry(draft, site);
+  if (entry) advice.push(`The entry in ${entry} serves the tools, so the plugin's own server offers none.`);
+  if (site.isGlobal || hasPlugin(draft, globalSite(site))) return advice;
+  if (hasPlainHook(draft, globalSite(site))) {
+    advice.push("Your own settings still have a plain hook. To replace it too: thresh init claude-code --global");
+  }
+  if (isSetIn(projectRecords(draft, site, configFileFor(globalSite(site))), "hasTrustDialogAccepted")) return advice;
   return [
-    ...(managed ? [path.join(managed, "managed-settings.json")] : []),
-    settingsFile({ ...site, isGlobal: true }),
-    ...(site.isGlobal ? [] : [settingsFile(site), path.join(site.project, ".claude", "settings.local.json")]),
+    ...advice,
+    "Claude Code loads the plugin once you trust this folder. Where it cannot ask, as under -p, install it with:",
+    `  ${quoteWords(["claude", "plugin", "install", "thresh", "--marketplace", packagePath()])}`,
   ];
 }
 
-function readPatterns(draft: Draft, site: Site, tool: string, ...lists: string[]): string[] {
-  const rules = ruleFiles(site).flatMap((file) =>
-    lists.flatMap((list) => stringsIn(draft.get(file, ["permissions", list]))),
-  );
-  return patternsFor(tool, rules);
+function addServer(draft: Draft, site: Site, choices: ServeChoices): string[] {
+  const file = configFileFor(site);
+  const usesPlugin = findThresh(site) !== undefined;
+  const needsEntry = !usesPlugin || isEntryCustomised(draft, site, choices);
+  if (!isEntryForeign(draft, site)) {
+    if (needsEntry) MCP_SERVERS.add(draft, file, serveWords(launcherFor(site), site, choices));
+    else MCP_SERVERS.removeFrom(draft, file);
+  }
+  if (!usesPlugin) {
+    const consent = site.isGlobal ? [] : ["Claude Code will ask once whether to use this project's server."];
+    return ["The plugin needs thresh on the PATH, so this is the plain hook, which saves less.", ...consent];
+  }
+  setPluginOptions(draft, site, choices);
+  return adviseOnPlugin(draft, site);
 }
 
-/** Hooks run in a POSIX shell on every platform. */
-const hookCommand = () => quoteWords([process.execPath, packagePath("dist", HOOK_FILE)], "linux");
-
-/** The path to each of our hooks, last first, wherever an earlier install lived. */
-function findHooks(draft: Draft, file: string): (string | number)[][] {
-  const entriesOf = (value: unknown) => (Array.isArray(value) ? [...value.entries()] : []);
-  return entriesOf(draft.get(file, HOOKS))
-    .flatMap(([group, { hooks }]) =>
-      entriesOf(hooks)
-        .filter(([, hook]) => new RegExp(`dist[\\\\/]${HOOK_FILE}`).test(String(valueAt(hook, ["command"]))))
-        .map(([index]) => [...HOOKS, group, "hooks", index]),
-    )
-    .reverse();
-}
+const hook: HookCheck = {
+  forms: [
+    { name: "claude-code-mod", title: "the mod", whenAtWork: "the mod is at work" },
+    {
+      name: "claude-code",
+      title: "the plain hook",
+      whenAtWork: "the plain hook is at work, which cannot reduce failed commands or reads",
+    },
+  ],
+  isInstalled: (configs, site) => hasPlugin(configs, site) || hasPlainHook(configs, site),
+  findProblem(configs, site) {
+    const settings = readClaudeSettings(configs, site);
+    if (isSetIn(settings, "disableAllHooks"))
+      return { problem: "disableAllHooks is set", remedy: "Remove that setting" };
+    if (!hasPlugin(configs, site)) {
+      return plainHookRunsThisCopy(configs, site) ? undefined : { problem: "the hook runs another copy of Thresh" };
+    }
+    if (hasPlainHook(configs, site)) return { problem: "both the plugin and a plain hook are installed" };
+    const [disabled] = settings.flatMap((each) => pluginIdsIn(each, false));
+    if (disabled && !settings.some((each) => pluginIdsIn(each, true).length > 0)) {
+      return { problem: "the plugin is switched off", remedy: `Run: claude plugin enable ${disabled}` };
+    }
+    const isOutdated = hasPluginCopy(configs, site) && !isPluginCurrent(configs, site);
+    return isOutdated ? { problem: "the plugin is from another version" } : undefined;
+  },
+};
 
 export const claudeCodeInstaller: Installer = {
-  title: "Claude Code",
-  serverFile,
-  readServer: (draft, site) => mcpServers.read(draft, serverFile(site)),
-
-  addServer(draft, site, choices) {
-    mcpServers.add(draft, serverFile(site), serveCommand(choices));
-    const file = settingsFile(site);
-    const note = "PostToolUse hook, which reduces Bash output";
-    const [existing] = findHooks(draft, file);
-    if (existing) draft.set(file, [...existing, "command"], hookCommand(), note);
-    else draft.append(file, HOOKS, { matcher: MATCHER, hooks: [{ type: "command", command: hookCommand() }] }, note);
-    return site.isGlobal ? [] : ["Claude Code will ask once whether to use this project's server."];
+  findServer(configs, site) {
+    const file = hasPluginCopy(configs, site) ? pluginFolder(site) : claudeSettingsFile(site);
+    const plugin = { file, words: [PORTABLE_COMMAND, "serve", "--plugin", site.host.name] };
+    return findOwnEntry(configs, site) ?? (hasPlugin(configs, site) ? plugin : undefined);
   },
-
-  restrictCommands(draft, site) {
-    const isDenied = readPatterns(draft, site, "Bash", "deny").some(isBlanket);
-    const hasRules =
-      readPatterns(draft, site, "Bash", "deny", "ask").length > 0 ||
-      readPatterns(draft, site, "Bash", "allow").some((pattern) => !isBlanket(pattern)) ||
-      ruleFiles(site).some((file) => draft.get(file, ["sandbox", "enabled"]) === true);
-    if (!hasRules) return;
-    const list = isDenied ? "deny" : "ask";
-    for (const name of TOOL_NAMES) {
-      draft.append(
-        settingsFile(site),
-        ["permissions", list],
-        name,
-        `command tools set to ${list}, to match your Bash rules`,
-      );
-    }
+  readChoices(configs, site) {
+    const entry = findOwnEntry(configs, site);
+    return entry ? parseServeWords(entry.words, site) : readPluginOptions(configs, site);
   },
-
-  // Claude Code writes an absolute path as `//path`. `/path` starts at the project, as it does for us.
-  readDenies: (draft, site) =>
-    readPatterns(draft, site, "Read", "deny", "ask")
-      .filter((pattern) => !isBlanket(pattern))
-      .map((pattern) => pattern.replace(/^\/\//, "/").replace(/^\.\/(?=[^/]+$)/, "")),
-
+  addHook(draft, site) {
+    if (!findThresh(site)) return addPlainHook(draft, site);
+    copyPlugin(draft, site);
+    removePlainHook(draft, site);
+  },
+  restrictCommands,
+  addServer,
   remove(draft, site) {
-    mcpServers.remove(draft, serverFile(site));
-    const file = settingsFile(site);
-    for (const hook of findHooks(draft, file)) {
-      const isAlone = draft.get(file, [...hook.slice(0, -1), 1]) === undefined;
-      draft.remove(file, isAlone ? hook.slice(0, -2) : hook, "PostToolUse hook");
-    }
-    for (const list of ["ask", "deny"]) {
-      const isOurs = (rule: unknown) => TOOL_NAMES.includes(String(rule));
-      draft.removeItems(file, ["permissions", list], isOurs, "rules for the command tools");
+    if (!isEntryForeign(draft, site)) MCP_SERVERS.remove(draft, site);
+    removePlainHook(draft, site);
+    removePlugin(draft, site);
+    setPluginOptions(draft, site, {});
+    const isOurs = (rule: unknown) =>
+      commandToolNames(RULE_PREFIXES.entry).includes(String(rule)) || String(rule).startsWith(RULE_PREFIXES.plugin);
+    for (const list of RESTRICTING_LISTS) {
+      draft.remove(claudeSettingsFile(site), ["permissions", list, EACH_ITEM], "rules for Thresh's tools", isOurs);
     }
   },
-
-  hook: {
-    host: "claude-code",
-    findProblem(draft, site) {
-      const file = settingsFile(site);
-      const [hook] = findHooks(draft, file);
-      if (!hook) return `${file} has no hook`;
-      if (ruleFiles(site).some((each) => draft.get(each, ["disableAllHooks"]) === true))
-        return "disableAllHooks is set";
-      const isCurrent = draft.get(file, [...hook, "command"]) === hookCommand();
-      return isCurrent && existsSync(packagePath("dist", HOOK_FILE))
-        ? undefined
-        : "the hook runs another copy of Thresh";
-    },
-  },
+  findLeftovers: (configs, site) =>
+    [...new Set(readClaudeSettings(configs, site).flatMap((settings) => pluginIdsIn(settings, true)))].map(
+      (id) => `The plugin is also installed from a marketplace. To remove that too: claude plugin uninstall ${id}`,
+    ),
+  hook,
 };

@@ -1,68 +1,61 @@
-/** Sets up Codex. Its servers run outside its sandbox and shell rules, so the command tools always ask, or are off. */
-import { existsSync, readdirSync } from "node:fs";
-import path from "node:path";
-import { configFileFor, configFilesInForce } from "../../system/host-configs.ts";
+/** Sets up Codex, which gets the tools only. Its servers run outside its sandbox, so the command tools always ask. */
 import { parseToml } from "../../system/toml.ts";
 import { stringsIn, valueAt } from "../../system/values.ts";
-import type { Draft } from "../install/draft.ts";
-import { COMMAND_TOOLS, type Installer, SERVER_KEY, type Site, serveCommand } from "../install/installer.ts";
-import { removeTable, setKeys } from "./install-toml.ts";
+import type { ConfigReader } from "../config-reader.ts";
+import { configFileFor, SERVER_KEY, type Site } from "../configs.ts";
+import type { Installer } from "../install/installer.ts";
+import { launcherFor } from "../install/launcher.ts";
+import { serveWords } from "../install/serve-command.ts";
+import { SERVER_NOTE } from "../install/server-map.ts";
+import { COMMAND_TOOLS } from "../rules.ts";
+import { readCodexConfig } from "./rules.ts";
+import { removeTable, setKeys } from "./toml-edit.ts";
+import { variablesToPass } from "./variables.ts";
 
 const TABLE = ["mcp_servers", SERVER_KEY];
 
-/** Older versions give a call up after 60 s. Ours has its own timeout. */
-const TOOL_TIMEOUT_SECONDS = 3600;
+/** Keys that are set unless the user has. */
+const DEFAULTS = {
+  // Older versions give a call up after 60 s. Ours has its own timeout.
+  tool_timeout_sec: 3600,
+  // Otherwise Codex 0.177 shows the model no tool's definition, and only the start of our instructions.
+  omit_tools_from: ["deferred", "code_mode"],
+};
 
-/** Codex passes a server only the variables that its entry lists. These tell Thresh where its files are. */
-const PASSED_VARIABLES = ["THRESH_STATE_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"];
-
-const serverFile = (site: Site) => configFileFor("codex", site);
-const read = (draft: Draft, file: string, ...keys: string[]) => valueAt(parseToml(draft.text(file), file), keys);
-
-/** True when the user has forbidden commands or writes, which an approval prompt would not uphold. */
-function forbidsCommands(draft: Draft, site: Site): boolean {
-  return configFilesInForce("codex", site).some((file) => {
-    const folder = path.join(path.dirname(file), "rules");
-    const rules = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".rules")) : [];
-    return (
-      read(draft, file, "sandbox_mode") === "read-only" ||
-      read(draft, file, "features", "shell_tool") === false ||
-      rules.some((name) => /["']forbidden["']/.test(draft.text(path.join(folder, name))))
-    );
-  });
+function readKey(configs: ConfigReader, site: Site, key: string): unknown {
+  const file = configFileFor(site);
+  return valueAt(parseToml(configs.text(file), file), [...TABLE, key]);
 }
 
 export const codexInstaller: Installer = {
-  title: "Codex",
-  serverFile,
-  readServer(draft, site) {
-    const field = (name: string) => read(draft, serverFile(site), ...TABLE, name);
-    return field("command") === undefined ? undefined : [String(field("command")), ...stringsIn(field("args"))];
+  findServer(configs, site) {
+    const command = readKey(configs, site, "command");
+    if (command === undefined) return undefined;
+    return { file: configFileFor(site), words: [String(command), ...stringsIn(readKey(configs, site, "args"))] };
   },
   addServer(draft, site, choices) {
-    const file = serverFile(site);
-    const isOff = choices.exec === undefined && forbidsCommands(draft, site);
-    const exec = choices.exec ?? !isOff;
-    const [command, ...args] = serveCommand({ ...choices, exec });
-    const defaults = Object.entries({ tool_timeout_sec: TOOL_TIMEOUT_SECONDS, env_vars: PASSED_VARIABLES });
-    const unset = defaults.filter(([key]) => read(draft, file, ...TABLE, key) === undefined);
-    draft.edit(file, "server entry", (text) =>
-      setKeys(text, file, TABLE, { command, args, ...Object.fromEntries(unset) }),
-    );
-    for (const tool of exec ? COMMAND_TOOLS : []) {
+    const file = configFileFor(site);
+    const runsCommands = choices.exec !== false;
+    const [command, ...args] = serveWords(launcherFor(site), site, { ...choices, host: site.host.name });
+    const unset = Object.entries(DEFAULTS).filter(([key]) => readKey(draft, site, key) === undefined);
+    const listed = [readKey(draft, site, "env_vars") ?? []].flat();
+    const variables = [...new Set([...listed, ...variablesToPass(readCodexConfig(draft, site), runsCommands)])];
+    const keys = { command, args, ...Object.fromEntries(unset), env_vars: variables };
+    draft.edit(file, SERVER_NOTE, (text) => setKeys(text, file, TABLE, keys));
+    for (const tool of runsCommands ? COMMAND_TOOLS : []) {
       draft.edit(file, "command tools set to ask, since they run outside Codex's sandbox", (text) =>
         setKeys(text, file, [...TABLE, "tools", tool], { approval_mode: "prompt" }),
       );
     }
     return [
-      ...(isOff
-        ? ["Commands are off (--no-exec), since your Codex rules would not reach them. --exec turns them on."]
+      ...(runsCommands
+        ? ["Commands get only the variables in the entry's env_vars. Add any that your tests need."]
         : []),
       ...(site.isGlobal ? [] : ["Codex reads a project's config only once you trust the project."]),
     ];
   },
   remove(draft, site) {
-    const file = serverFile(site);
-    draft.edit(file, "server entry", (text) => removeTable(text, file, TABLE));
+    const file = configFileFor(site);
+    draft.edit(file, SERVER_NOTE, (text) => removeTable(text, file, TABLE));
   },
 };

@@ -1,143 +1,132 @@
-/** `doctor`: checks the settings, the state folder and each host's setup, and starts the server for real. */
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+/** `doctor`: checks the settings, the state folder and each host's setup. */
+import { rmSync } from "node:fs";
 import path from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { lastBeat } from "../../store/heartbeat.ts";
 import { statePath, writeStateFile } from "../../store/state.ts";
 import { thisMachine } from "../../system/folders.ts";
-import { HOST_NAMES, type HostName } from "../../system/host-names.ts";
 import { VERSION } from "../../system/package.ts";
 import { loadSettings } from "../../system/settings.ts";
-import { isTooWideForRoot, realPathOf } from "../../system/workspace.ts";
+import { isTooWideForRoot } from "../../system/workspace.ts";
 import { messageOf } from "../../text/user-error.ts";
-import { plural } from "../../text/words.ts";
+import { ConfigReader } from "../config-reader.ts";
+import type { Site } from "../configs.ts";
+import type { Host } from "../host.ts";
+import type { HostRules } from "../rules.ts";
+import { checkFaults, checkFiring, hasFiredToday } from "./check-hook.ts";
+import { checkEntry, tryServer } from "./check-server.ts";
 import { Draft } from "./draft.ts";
-import { type Site, serveCommand } from "./installer.ts";
-import { carryOverRules, INSTALLERS } from "./setup.ts";
+import { type Finding, finding } from "./finding.ts";
+import { missingHostDenies } from "./host-denies.ts";
+import type { Installer } from "./installer.ts";
+import { localLauncher } from "./launcher.ts";
+import { parseServeWords } from "./serve-command.ts";
 
-export interface Finding {
-  level: "ok" | "warn" | "FAIL";
-  text: string;
+/** One host at one site, with the host's parts loaded. */
+interface Subject {
+  site: Site;
+  installer: Installer;
+  rules?: HostRules;
 }
 
-const ok = (text: string): Finding => ({ level: "ok", text });
-const warn = (text: string): Finding => ({ level: "warn", text });
-const fail = (text: string): Finding => ({ level: "FAIL", text });
-
-async function attempt(subject: string, check: () => Promise<Finding[]> | Finding[]): Promise<Finding[]> {
+async function attempt(label: string, check: () => Promise<Finding[]> | Finding[]): Promise<Finding[]> {
   try {
-    return (await check()).map((finding) => ({ ...finding, text: `${subject}: ${finding.text}` }));
+    return (await check()).map((each) => ({ ...each, text: `${label}: ${each.text}` }));
   } catch (error) {
-    return [fail(`${subject}: ${messageOf(error)}`)];
+    return [finding.fail(`${label}: ${messageOf(error)}`)];
   }
 }
 
-/** Starts this installation with `words` and outlines a file, in a scratch project that leaves no trace in the ledger. */
-async function tryServer(words: string[]): Promise<Finding> {
-  const scratch = mkdtempSync(path.join(tmpdir(), "thresh-doctor-"));
-  const file = path.join(scratch, "check.py");
-  const [command, script = ""] = serveCommand({});
-  const args = [script, ...words, "--root", scratch];
-  const env = { ...process.env, THRESH_STATE_DIR: path.join(scratch, "state") } as Record<string, string>;
-  const client = new Client({ name: "thresh-doctor", version: VERSION });
-  try {
-    writeFileSync(file, "def check():\n    return 1\n");
-    await client.connect(new StdioClientTransport({ command, args, env }));
-    const { tools } = await client.listTools();
-    const result = await client.callTool({ name: "symbol_slice", arguments: { path: file, symbol: "check" } });
-    if (result.isError) return fail(`the server starts, but a call failed: ${JSON.stringify(result.content)}`);
-    return ok(`the server starts, lists ${plural(tools.length, "tool")} and answers symbol_slice`);
-  } finally {
-    await client.close();
-    rmSync(scratch, { recursive: true, force: true });
-  }
+function repairFor({ site, installer }: Subject): string {
+  return `Run: thresh init ${site.host.name}${site.isGlobal && !installer.isAlwaysGlobal ? " --global" : ""}`;
 }
 
-/** A project's config may name any program, so only this installation is ever started. */
-async function checkEntry([program = "", script = "", ...words]: string[], repair: string): Promise<Finding> {
-  const missing = [program, script].find((file) => path.isAbsolute(file) && !existsSync(file));
-  if (missing) return fail(`its entry names ${missing}, which no longer exists. ${repair}`);
-  if (realPathOf(script) === realPathOf(serveCommand({})[1] ?? "") && words[0] === "serve") return tryServer(words);
-  return warn(`its entry runs ${program} ${script}, not this installation, and was not started. ${repair}`);
-}
-
-function describeAge(date: Date): string {
-  const minutes = Math.round((Date.now() - date.getTime()) / 60_000);
-  if (minutes < 120) return `${plural(minutes, "minute")} ago`;
-  return `${minutes < 48 * 60 ? plural(Math.round(minutes / 60), "hour") : plural(Math.round(minutes / 1440), "day")} ago`;
-}
-
-function checkFiring(host: string, site: Site): Finding {
-  const folder = site.isGlobal ? undefined : site.project;
-  const [loaded, fired] = [lastBeat(host, "loaded", folder), lastBeat(host, "fired", folder)];
-  if (fired && (!loaded || fired >= loaded)) return ok(`the guard last fired ${describeAge(fired)}`);
-  const next = "Have the agent run a command, then check again";
-  if (!loaded) return warn(`the guard has never fired. Restart the host. ${next}`);
-  const since = fired ? `has not fired since (last fired ${describeAge(fired)})` : "has never fired";
-  return warn(`the guard loaded ${describeAge(loaded)} but ${since}. ${next}`);
+/** What `init` would still have to do about the user's rules, or undefined when nothing. */
+function findRuleGap({ site, installer, rules }: Subject, words: string[]): string | undefined {
+  const draft = new Draft();
+  installer.restrictCommands?.(draft, site);
+  const denies = missingHostDenies(draft, site, rules?.readDenies(draft, site) ?? []);
+  const risk = parseServeWords(words, site).exec === undefined ? rules?.commandRisk(draft, site) : undefined;
+  const gaps = [
+    ...draft.changes().flatMap(({ notes }) => notes),
+    ...(denies.length > 0 ? [`read denies: ${denies.join(", ")}`] : []),
+    ...(risk && !words.includes("--plugin") ? [risk] : []),
+  ];
+  return gaps.length > 0 ? gaps.join("; ") : undefined;
 }
 
 /** A global setup must also respect the rules of the project that `doctor` runs in. */
-function checkRules(host: HostName, site: Site): Finding[] {
-  const sites = site.isGlobal && !INSTALLERS[host].isAlwaysGlobal ? [site, { ...site, isGlobal: false }] : [site];
-  const draft = new Draft();
-  for (const each of sites.filter(({ isGlobal, project }) => isGlobal || !isTooWideForRoot(project))) {
-    carryOverRules(draft, host, each);
-    const notes = draft.changes().flatMap((change) => change.notes);
-    if (notes.length > 0)
-      return [warn(`your rules are not all carried over (${notes.join("; ")}). ${repairFor(host, each)}`)];
+function checkRules(subject: Subject, words: string[]): Finding[] {
+  const { site, installer } = subject;
+  const hasProject = site.isGlobal && !installer.isAlwaysGlobal && !isTooWideForRoot(site.project);
+  for (const each of hasProject ? [subject, { ...subject, site: { ...site, isGlobal: false } }] : [subject]) {
+    const gap = findRuleGap(each, words);
+    if (gap) return [finding.warn(`your rules are not all carried over (${gap}). ${repairFor(each)}`)];
   }
   return [];
 }
 
-function repairFor(host: HostName, site: Site): string {
-  return `Run: thresh init ${host}${site.isGlobal && !INSTALLERS[host].isAlwaysGlobal ? " --global" : ""}`;
+function checkHook(subject: Subject, configs: ConfigReader): Finding[] {
+  const { site, installer } = subject;
+  if (!installer.hook) return [];
+  if (!installer.hook.isInstalled(configs, site)) return [finding.warn(`the guard is missing. ${repairFor(subject)}`)];
+  const found = installer.hook.findProblem(configs, site);
+  if (found) return [finding.warn(`${found.problem}. ${found.remedy ?? repairFor(subject)}`)];
+  return [checkFiring(installer.hook, site.isGlobal ? undefined : site.project)];
 }
 
-async function checkSite(host: HostName, site: Site): Promise<Finding[]> {
-  const { readServer, serverFile, hook } = INSTALLERS[host];
-  const draft = new Draft();
-  const entry = readServer(draft, site);
-  const hookProblem = hook?.findProblem(draft, site);
-  const firing = hook && !hookProblem ? [checkFiring(hook.host, site)] : [];
-  if (!entry) return firing;
-  const repair = repairFor(host, site);
+async function checkSite(subject: Subject): Promise<Finding[]> {
+  const { site, installer } = subject;
+  const configs = new ConfigReader();
+  const server = installer.findServer(configs, site);
+  if (!server) {
+    if (!installer.hook?.isInstalled(configs, site)) return [];
+    return [
+      finding.warn(`the guard is installed, but no server is. ${repairFor(subject)}`),
+      ...checkHook(subject, configs),
+    ];
+  }
   return [
-    ok(`set up in ${serverFile(site)}`),
-    await checkEntry(entry, repair),
-    ...checkRules(host, site),
-    ...(hookProblem ? [warn(`${hookProblem}. ${repair}`)] : firing),
+    finding.ok(`set up in ${server.file}`),
+    await checkEntry(server.words, site, repairFor(subject)),
+    ...checkRules(subject, server.words),
+    ...checkHook(subject, configs),
   ];
+}
+
+/** `setups` is about what is installed, and `traces` about what the host's hook recorded. */
+async function checkHost(host: Host, project: string): Promise<{ setups: Finding[]; traces: Finding[] }> {
+  const [installer, rules] = await Promise.all([host.installer(), host.rules?.()]);
+  const setups: Finding[] = [];
+  for (const isGlobal of installer.isAlwaysGlobal || isTooWideForRoot(project) ? [true] : [false, true]) {
+    const site = { host, machine: thisMachine(), project, isGlobal };
+    const label = `${host.title} (${isGlobal ? "global" : "project"})`;
+    setups.push(...(await attempt(label, () => checkSite({ site, installer, rules }))));
+  }
+  const { hook } = installer;
+  if (!hook) return { setups, traces: [] };
+  const firing = setups.length === 0 && hasFiredToday(hook, project) ? [checkFiring(hook, project)] : [];
+  return { setups, traces: await attempt(host.title, () => [...firing, ...checkFaults(hook, project)]) };
 }
 
 function checkState(): Finding[] {
   const probe = statePath("doctor");
   writeStateFile(probe, "");
   rmSync(probe, { force: true });
-  return [ok(`${path.dirname(statePath())} can be written`)];
+  return [finding.ok(`${path.dirname(statePath())} can be written`)];
 }
 
-export async function diagnose(hosts: readonly HostName[] = HOST_NAMES): Promise<Finding[]> {
+export async function diagnose(hosts: readonly Host[]): Promise<Finding[]> {
   const project = process.cwd();
+  const checked = await Promise.all(hosts.map((host) => checkHost(host, project)));
   const findings = [
-    ok(`Thresh ${VERSION} on Node ${process.versions.node}`),
-    ...(await attempt("Settings", () => loadSettings(project).then(() => [ok("valid")]))),
+    finding.ok(`Thresh ${VERSION} on Node ${process.versions.node}`),
+    ...(await attempt("Settings", () => loadSettings(project).then(() => [finding.ok("valid")]))),
     ...(await attempt("State folder", checkState)),
+    ...checked.flatMap(({ setups, traces }) => [...setups, ...traces]),
   ];
-  const setups: Finding[] = [];
-  for (const host of hosts) {
-    const { title, isAlwaysGlobal } = INSTALLERS[host];
-    for (const isGlobal of isAlwaysGlobal || isTooWideForRoot(project) ? [true] : [false, true]) {
-      const site = { machine: thisMachine(), project, isGlobal };
-      setups.push(...(await attempt(`${title} (${isGlobal ? "global" : "project"})`, () => checkSite(host, site))));
-    }
-  }
-  if (setups.length > 0) return [...findings, ...setups];
+  if (checked.some(({ setups }) => setups.length > 0)) return findings;
   return [
     ...findings,
-    ...(await attempt("Server", async () => [await tryServer(["serve"])])),
-    warn(`No host is set up here. Run: thresh init ${hosts.join("|")}`),
+    ...(await attempt("Server", async () => [await tryServer([...localLauncher(thisMachine()), "serve"])])),
+    finding.warn(`No host is set up here. Run: thresh init ${hosts.length === 1 ? hosts[0]?.name : ""}`.trim()),
   ];
 }

@@ -1,88 +1,119 @@
-/** `init` and `uninstall`: drafts a host's changes, writes them, and says what was done. */
+/** `init` and `uninstall` for one host: drafts the changes, writes them, and says what was done. */
 import { thisMachine } from "../../system/folders.ts";
-import type { HostName } from "../../system/host-names.ts";
-import { projectSettingsPath, userSettingsPath } from "../../system/settings.ts";
 import { isTooWideForRoot } from "../../system/workspace.ts";
 import { UsageError } from "../../text/user-error.ts";
-import { claudeCodeInstaller } from "../claude-code/install.ts";
-import { claudeDesktopInstaller } from "../claude-desktop/install.ts";
-import { codexInstaller } from "../codex/install.ts";
-import { cursorInstaller } from "../cursor/install.ts";
-import { openCodeInstaller } from "../opencode/install.ts";
+import type { Site } from "../configs.ts";
+import type { Host } from "../host.ts";
 import { Draft } from "./draft.ts";
-import type { Choices, Installer, Site } from "./installer.ts";
+import { setHostDenies } from "./host-denies.ts";
+import type { Installer } from "./installer.ts";
+import { findThresh, isOtherCopy } from "./launcher.ts";
+import { parseServeWords, type ServeChoices } from "./serve-command.ts";
 
-export const INSTALLERS: Record<HostName, Installer> = {
-  opencode: openCodeInstaller,
-  "claude-code": claudeCodeInstaller,
-  "claude-desktop": claudeDesktopInstaller,
-  cursor: cursorInstaller,
-  codex: codexInstaller,
-};
-
-export interface SetupFlags extends Choices {
+export interface SetupFlags extends Pick<ServeChoices, "search" | "exec" | "root"> {
   global?: boolean;
   dryRun?: boolean;
 }
 
-function siteFor(host: HostName, flags: SetupFlags): Site {
-  const isGlobal = flags.global || INSTALLERS[host].isAlwaysGlobal || false;
-  if (!isGlobal && isTooWideForRoot(process.cwd())) {
-    throw new UsageError(`${process.cwd()} is not a project. Run this in a project's folder, or add --global.`);
-  }
-  return { machine: thisMachine(), project: process.cwd(), isGlobal };
-}
-
-function setHostDenies(draft: Draft, host: HostName, site: Site, patterns: string[]): void {
-  const file = site.isGlobal ? userSettingsPath() : projectSettingsPath(site.project);
-  const unique = [...new Set(patterns)];
-  if (unique.length === 0) draft.remove(file, ["hostDeny", host], "deny patterns");
-  else draft.set(file, ["hostDeny", host], unique, `deny patterns from the host's read rules: ${unique.join(", ")}`);
-}
-
-/** Makes sure that Thresh is no way round the host's shell rules or path denies. */
-export function carryOverRules(draft: Draft, host: HostName, site: Site): void {
-  INSTALLERS[host].restrictCommands?.(draft, site);
-  setHostDenies(draft, host, site, INSTALLERS[host].readDenies?.(draft, site) ?? []);
+/** A setup that is drafted, and not yet written. */
+export interface SetupPlan {
+  site: Site;
+  draft: Draft;
+  /** What the user should know or do next. */
+  advice: string[];
 }
 
 const PAST = { create: "Created", change: "Changed", remove: "Removed" };
 
-function apply(draft: Draft, site: Site, { dryRun }: SetupFlags, whenUnchanged: string): string[] {
-  if (!dryRun) draft.write(site.isGlobal ? site.machine.home : site.project);
-  const lines = draft
-    .changes()
-    .flatMap(({ file, action, notes }) => [
-      `${dryRun ? `Would ${action}` : PAST[action]} ${file}`,
-      ...notes.map((note) => `  ${note}`),
-    ]);
-  return lines.length > 0 ? lines : [whenUnchanged];
+export function requireProject(): void {
+  if (!isTooWideForRoot(process.cwd())) return;
+  throw new UsageError(`${process.cwd()} is not a project. Run this in a project's folder, or add --global.`);
 }
 
-export function init(host: HostName, flags: SetupFlags): string[] {
-  const site = siteFor(host, flags);
-  const { title, addServer, isAlwaysGlobal } = INSTALLERS[host];
-  const draft = new Draft();
-  const advice = addServer(draft, site, flags);
-  carryOverRules(draft, host, site);
-  if (site.isGlobal && !isAlwaysGlobal) {
-    advice.push(`Only your global rules were carried over. In a project with its own, also run: thresh init ${host}`);
-  }
-  const report = apply(draft, site, flags, `Nothing to change: ${title} is already set up.`);
+function siteFor(host: Host, installer: Installer, flags: SetupFlags): Site {
+  const isGlobal = flags.global || installer.isAlwaysGlobal || false;
+  if (!isGlobal) requireProject();
+  return { host, machine: thisMachine(), project: process.cwd(), isGlobal };
+}
+
+/** A flag that is not given keeps its earlier value, so that an upgrade or a teammate's `init` undoes no choice. */
+function chooseFlags(draft: Draft, installer: Installer, site: Site, flags: SetupFlags): ServeChoices {
+  const earlier =
+    installer.readChoices?.(draft, site) ?? parseServeWords(installer.findServer(draft, site)?.words ?? [], site);
+  const { search = earlier.search, exec = earlier.exec, root = earlier.root } = flags;
+  return { search, exec, root, deny: earlier.deny, timeout: earlier.timeout };
+}
+
+function adviseOnCommands(risk: string | undefined, { exec }: ServeChoices, flags: SetupFlags): string[] {
+  if (flags.exec === false) return [];
+  if (risk && exec) return [`Commands are on (--exec), although ${risk}.`];
+  if (risk) return [`Commands are off (--no-exec), since ${risk}. --exec turns them on.`];
+  return exec === false ? ["Commands stay off (--no-exec). --exec turns them on."] : [];
+}
+
+function adviseOnPath(site: Site): string[] {
+  const thresh = findThresh(site);
+  if (thresh && isOtherCopy(thresh))
+    return [`The host will run ${thresh}, which is another copy of Thresh than this one.`];
+  if (thresh) return [];
   return [
-    ...report,
-    ...advice,
-    flags.dryRun ? "Nothing was written." : `Restart ${title}, then check with: thresh doctor`,
+    `This setup is local: it holds this machine's paths, since thresh is not on the PATH.${site.isGlobal ? "" : " Do not commit it."}`,
+    "To make it portable, put thresh on the PATH (npm link in its clone, or npm install -g its tarball) and run this again.",
   ];
 }
 
-export function uninstall(host: HostName, flags: SetupFlags): string[] {
-  const site = siteFor(host, flags);
-  const { title, remove, isAlwaysGlobal } = INSTALLERS[host];
+export async function planInit(host: Host, flags: SetupFlags): Promise<SetupPlan> {
+  const [installer, rules] = await Promise.all([host.installer(), host.rules?.()]);
+  const site = siteFor(host, installer, flags);
   const draft = new Draft();
-  remove(draft, site);
-  setHostDenies(draft, host, site, []);
+  const choices = chooseFlags(draft, installer, site, flags);
+  installer.addHook?.(draft, site);
+  installer.restrictCommands?.(draft, site);
+  const risk = rules?.commandRisk(draft, site);
+  const commands = risk ? { exec: choices.exec ?? false, forceExec: choices.exec } : {};
+  const advice = installer.addServer(draft, site, { ...choices, ...commands });
+  setHostDenies(draft, site, rules?.readDenies(draft, site) ?? []);
+  if (installer.isAlwaysGlobal) return { site, draft, advice };
+  if (site.isGlobal && rules) {
+    advice.push(
+      `Only your global rules were carried over. In a project with its own, also run: thresh init ${host.name}`,
+    );
+  }
+  return { site, draft, advice: [...adviseOnCommands(risk, choices, flags), ...advice, ...adviseOnPath(site)] };
+}
+
+/** Writes the changes unless this is a dry run, and gives a few lines for each. */
+export function applyPlan({ site, draft }: SetupPlan, dryRun = false): string[] {
+  if (!dryRun) draft.write([site.machine.home, site.project]);
+  const changes = draft.changes();
+  return changes.flatMap(({ file, action, notes }, index) => {
+    const isLikeNext = notes.join() === changes[index + 1]?.notes.join();
+    return [
+      `${dryRun ? `Would ${action}` : PAST[action]} ${file}`,
+      ...(isLikeNext ? [] : notes.map((note) => `  ${note}`)),
+    ];
+  });
+}
+
+export async function initHost(host: Host, flags: SetupFlags): Promise<string[]> {
+  const plan = await planInit(host, flags);
+  const changes = applyPlan(plan, flags.dryRun);
+  return [
+    ...(changes.length > 0 ? changes : [`Nothing to change: ${host.title} is already set up.`]),
+    ...plan.advice,
+    flags.dryRun ? "Nothing was written." : `Restart ${host.title}, then check with: thresh doctor`,
+  ];
+}
+
+export async function uninstallHost(host: Host, flags: SetupFlags): Promise<string[]> {
+  const installer = await host.installer();
+  const site = siteFor(host, installer, flags);
+  const draft = new Draft();
+  installer.remove(draft, site);
+  setHostDenies(draft, site, []);
+  const advice = installer.findLeftovers?.(draft, site) ?? [];
+  const changes = applyPlan({ site, draft, advice }, flags.dryRun);
   const elsewhere = site.isGlobal ? "without --global in a project" : "with --global";
-  const hint = isAlwaysGlobal ? "" : ` To look further, run this ${elsewhere}.`;
-  return apply(draft, site, flags, `Nothing to remove from ${title} here.${hint}`);
+  const hint = installer.isAlwaysGlobal ? "" : ` To look further, run this ${elsewhere}.`;
+  return [...(changes.length > 0 ? changes : [`Nothing to remove from ${host.title} here.${hint}`]), ...advice];
 }

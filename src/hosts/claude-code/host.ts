@@ -1,0 +1,23 @@
+/** Claude Code. */
+import { pathsOf, projectFiles, usualFiles } from "../configs.ts";
+import type { Host } from "../host.ts";
+import { CLAUDE_CODE_LIMITS } from "./limits.ts";
+
+export const claudeCode: Host = {
+  name: "claude-code",
+  title: "Claude Code",
+  program: "claude",
+  clientNames: ["claude-code"],
+  limits: CLAUDE_CODE_LIMITS,
+  userFolder: (machine) => machine.env.CLAUDE_CONFIG_DIR || pathsOf(machine).join(machine.home, ".claude"),
+  projectMarkers: [".claude", "CLAUDE.md"],
+  configFiles: ({ machine, project }, exists) => [
+    ...usualFiles("user", pathsOf(machine).join(machine.env.CLAUDE_CONFIG_DIR || machine.home, ".claude.json")),
+    ...projectFiles({ machine, project }, exists, ".mcp.json"),
+  ],
+  findSession: () => process.env.CLAUDE_CODE_SESSION_ID,
+  rules: async () => (await import("./rules.ts")).claudeCodeRules,
+  installer: async () => (await import("./install.ts")).claudeCodeInstaller,
+  pluginServer: async () => (await import("./plugin-server.ts")).claudeCodePluginServer,
+  dialect: async () => (await import("./dialect.ts")).claudeCodeDialect,
+};

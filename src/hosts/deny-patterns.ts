@@ -1,0 +1,50 @@
+/** Translates hosts' path patterns into our deny patterns, which are picomatch's globs. */
+import path from "node:path";
+import type { ConfigReader } from "./config-reader.ts";
+import { isBlanket } from "./rules.ts";
+
+/** Characters that are plain in hosts' patterns, and that group, alternate, repeat or quote in picomatch. */
+const PICOMATCH_ONLY = /[(){}|+"]/g;
+
+/** A class of one character is the escape that survives on Windows, where a backslash separates folders. */
+const asClass = (character: string) => (character === '"' ? "?" : `[${character}]`);
+
+/** A glob that matches just this text. */
+export function literalGlob(text: string): string {
+  return text.replace(/[(){}|+"*?[]/g, asClass);
+}
+
+/** A glob for an absolute folder of this machine. */
+export function folderGlob(folder: string): string {
+  return literalGlob(folder.split(path.sep).join("/").replace(/\/$/, ""));
+}
+
+/** A pattern whose only special characters are `*`, `?`, `[...]` and a backslash that escapes. */
+export function fromShellPattern(pattern: string): string {
+  const token = new RegExp(String.raw`\\(.)|\[[!^]?[^\]/]+\]|\[|${PICOMATCH_ONLY.source}`, "gs");
+  return pattern.replace(token, (match, escaped?: string) => {
+    if (escaped !== undefined) return literalGlob(escaped);
+    return match.length > 1 ? match.replace(/^\[!/, "[^") : asClass(match);
+  });
+}
+
+/** A pattern of .gitignore: it starts at the project if it has a slash before its end, and else at any depth. */
+export function fromIgnorePattern(pattern: string): string {
+  const glob = fromShellPattern(pattern);
+  const isAnchored = /\/./.test(glob) && !glob.startsWith("**/");
+  return isAnchored ? `./${glob.replace(/^\.?\//, "")}` : glob;
+}
+
+/** The patterns of a file in the format of .gitignore. Its `!` exceptions are not made, so ours deny a little more. */
+export function readIgnoreFile(configs: ConfigReader, file: string): string[] {
+  return configs
+    .text(file)
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => /^[^#!]/.test(line) && !isBlanket(line))
+    .map(fromIgnorePattern);
+}
+
+export function isAbsoluteGlob(glob: string): boolean {
+  return /^([a-z]:)?\//i.test(glob);
+}

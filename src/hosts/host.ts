@@ -1,0 +1,39 @@
+/**
+ * What Thresh knows of a host. Each host has one descriptor, in `<host>/host.ts`, and `list.ts` lists them.
+ * The server reads the list as it starts, so a descriptor imports nothing heavy: those parts load on demand.
+ */
+import type { HostLimits } from "../deliver/baseline.ts";
+import type { ServerDialect } from "./audit/dialect.ts";
+import type { ConfigOwner } from "./configs.ts";
+import type { Installer } from "./install/installer.ts";
+import type { HostRules, PluginServer } from "./rules.ts";
+
+/** The largest reply of an MCP tool that a host passes to the model whole. A reply must fit every unit given. */
+export interface ReplyLimit {
+  bytes?: number;
+  characters?: number;
+  lines?: number;
+}
+
+/** What a host shows of its own tools' results, and of ours. `reply` is absent where it is not known. */
+export type ResultLimits = HostLimits & { reply?: ReplyLimit };
+
+export interface Host extends ConfigOwner {
+  /** The command that starts it. */
+  program?: string;
+  /** What it calls itself as an MCP client. */
+  clientNames: readonly string[];
+  limits: ResultLimits;
+  /** The key in a call's `_meta` that has the conversation's id. */
+  sessionKey?: string;
+  /** The id for a call that came without it. `takeLeftId` gives the one that a hook left for this call. */
+  findSession?(takeLeftId: () => string | undefined): string | undefined;
+  /** The host whose project config this one loads too, without that host's rules. */
+  borrowsFrom?: Host;
+  rules?(): Promise<HostRules>;
+  installer(): Promise<Installer>;
+  /** For `thresh serve --plugin`. */
+  pluginServer?(): Promise<PluginServer>;
+  /** For `thresh tools`, where the host does more than list servers under `mcpServers`. */
+  dialect?(): Promise<ServerDialect>;
+}

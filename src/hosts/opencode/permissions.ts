@@ -1,0 +1,78 @@
+/** Reads OpenCode's permission rules, in the shapes of versions 1 and 2. The last matching rule wins. */
+import picomatch from "picomatch";
+import { isRecord, valueAt } from "../../system/values.ts";
+import { literalGlob } from "../deny-patterns.ts";
+import { EFFECTS, type Effect, isBlanket } from "../rules.ts";
+
+export interface PermissionRule {
+  action: string;
+  resource: string;
+  effect: Effect;
+}
+
+/** A bare effect stands for `{ "*": effect }`. */
+function entriesOf(value: unknown): [string, unknown][] {
+  return isRecord(value) ? Object.entries(value) : [["*", value]];
+}
+
+function isRule(rule: unknown): rule is PermissionRule {
+  if (!isRecord(rule) || typeof rule.action !== "string" || typeof rule.resource !== "string") return false;
+  return rule.action !== "" && EFFECTS.some((effect) => effect === rule.effect);
+}
+
+/** The rules of a whole config, or of one agent. */
+export function rulesIn(config: unknown): PermissionRule[] {
+  const switches = entriesOf(valueAt(config, ["tools"])).map(([action, isOn]) => ({
+    action,
+    resource: "*",
+    effect: { true: "allow", false: "deny" }[String(isOn)],
+  }));
+  const nested = entriesOf(valueAt(config, ["permission"])).flatMap(([action, patterns]) =>
+    entriesOf(patterns).map(([resource, effect]) => ({ action, resource, effect })),
+  );
+  return [...switches, ...nested, ...[valueAt(config, ["permissions"])].flat()].filter(isRule);
+}
+
+/** The rules for any of `actions` that still count. A rule for all resources overrides every rule before it. */
+function inForce(rules: readonly PermissionRule[], ...actions: string[]): PermissionRule[] {
+  const matching = rules.filter((rule) => actions.some((name) => picomatch.isMatch(name, rule.action)));
+  return matching.slice(
+    Math.max(
+      0,
+      matching.findLastIndex((rule) => isBlanket(rule.resource)),
+    ),
+  );
+}
+
+export function effectOn(tool: string, rules: readonly PermissionRule[]): Effect {
+  return inForce(rules, tool).find((rule) => isBlanket(rule.resource))?.effect ?? "allow";
+}
+
+/** A rule cannot see an MCP tool's arguments, so rules for some commands mean asking about every one. */
+export function effectMatchingShell(rules: readonly PermissionRule[]): Effect {
+  const shell = inForce(rules, "bash", "shell");
+  if (shell.some((rule) => isBlanket(rule.resource) && rule.effect === "deny")) return "deny";
+  return shell.some((rule) => rule.effect !== "allow") ? "ask" : "allow";
+}
+
+/** True when reading is refused except on some paths, which deny patterns cannot express. */
+export function hasReadAllowList(rules: readonly PermissionRule[]): boolean {
+  const [first, ...rest] = inForce(rules, "read");
+  return (
+    !!first && isBlanket(first.resource) && first.effect !== "allow" && rest.some((rule) => rule.effect === "allow")
+  );
+}
+
+/** OpenCode's `*` also matches `/`, and no other character but `?` is special. */
+export function readDeniesIn(rules: readonly PermissionRule[]): string[] {
+  return rules
+    .filter((rule) => picomatch.isMatch("read", rule.action) && rule.effect !== "allow" && !isBlanket(rule.resource))
+    .map(({ resource }) => {
+      const glob = resource
+        .replace(/^\$HOME\b/, "~")
+        .replaceAll("\\", "/")
+        .replace(/[^*?]+/g, literalGlob);
+      if (!glob.includes("/")) return glob;
+      return glob.replace(/(?<=^|\/)\*+(?=\/|$)/g, "**").replace(/(?<=^|[^*]\/)\*(?!\*)/g, "**/*");
+    });
+}
