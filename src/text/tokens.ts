@@ -27,6 +27,8 @@ const COST = {
   surrogate: 0.888,
 };
 
+const SPACES_PER_TOKEN = 80;
+
 const SPACE = 32;
 const HYPHEN = 45;
 const SLASH = 47;
@@ -44,7 +46,7 @@ const VOWELS = lettersOf("aeiouy");
 
 const [LOWER, UPPER, DIGIT, NEWLINE, BLANK, MARK] = [1, 2, 3, 4, 5, 6];
 
-/** The class of each ASCII character. Hooks run too briefly for calls of the tests above to be optimised. */
+/** The class of each ASCII character. It is a table because hooks exit before V8 would optimise the tests above. */
 const CLASSES = Uint8Array.from(
   { length: 128 },
   (_, code) => [isLower, isUpper, isDigit, isNewline, isBlank, isMark].findIndex((test) => test(code)) + 1,
@@ -74,11 +76,20 @@ function priceWord(text: string, start: number, capitalsEnd: number, end: number
   return cost;
 }
 
+/** A single mark between two words, as in `a.b`, mostly joins the second. */
 function priceMarks(text: string, start: number, end: number): number {
+  const leadsWord = end === start + 1 && isLetter(text.charCodeAt(end)) && text.charCodeAt(start - 1) !== SPACE;
+  if (leadsWord) return COST.wordAfterMark;
   let changes = 0;
   for (let at = start + 1; at < end; at++) if (text.charCodeAt(at) !== text.charCodeAt(at - 1)) changes++;
   const mixed = Math.max(0, changes - 3) * COST.markChangePastThree;
   return COST.marks + mixed + (end - start - 1 - changes) * COST.repeatedMark;
+}
+
+/** The last space of a run joins the word or marks after it, but not a number. */
+function priceSpace(text: string, start: number, end: number): number {
+  if (isNewline(text.charCodeAt(end - 1))) return Math.ceil((end - start) / SPACES_PER_TOKEN);
+  return Math.ceil((end - start - 1) / SPACES_PER_TOKEN) + (isDigit(text.charCodeAt(end)) ? 1 : 0);
 }
 
 function priceOther(code: number, previous: number): number {
@@ -107,14 +118,11 @@ export function estimateTokens(text: string): number {
       tokens += Math.ceil((end - at) / 3);
     } else if (kind === MARK) {
       end = skip(text, at, MARK);
-      const leadsWord = end === at + 1 && isLetter(text.charCodeAt(end)) && text.charCodeAt(at - 1) !== SPACE;
-      tokens += leadsWord ? COST.wordAfterMark : priceMarks(text, at, end);
+      tokens += priceMarks(text, at, end);
       end = skip(text, end, NEWLINE);
     } else if (kind === BLANK || kind === NEWLINE) {
       end = skip(text, skip(text, at, BLANK), NEWLINE);
-      // A last space joins the word or marks after it, but not a number.
-      const last = isNewline(text.charCodeAt(end - 1)) ? 0 : 1;
-      tokens += Math.ceil((end - at - last) / 80) + (last && isDigit(text.charCodeAt(end)) ? 1 : 0);
+      tokens += priceSpace(text, at, end);
     } else {
       end = at + 1;
       tokens += priceOther(code, text.charCodeAt(at - 1));
@@ -126,7 +134,7 @@ export function estimateTokens(text: string): number {
 const SAMPLES = 24;
 const SAMPLE_CHARACTERS = 250;
 
-/** For the ledger, where a hook cannot wait: a long text is priced by whole words from all over it. */
+/** Estimates a long text from samples spread over it, cut at whole words. The ledger uses it, since a hook cannot wait. */
 export function sampleTokens(text: string): number {
   if (text.length <= SAMPLES * SAMPLE_CHARACTERS) return estimateTokens(text);
   const sample = Array.from({ length: SAMPLES }, (_, index) => {

@@ -53,14 +53,13 @@ export class KeyedText {
       const children = depth < MAX_DEPTH ? entry.children() : [];
       const value = this.#valueOf(entry);
       const isShownWhole = range.startLine === range.endLine && value.length <= MAX_VALUE_CHARACTERS;
-      const listed = this.#everyItem ? children : isShownWhole ? [] : sample(entry, children);
       const summary = isShownWhole || entry.shape === "scalar" ? shorten(value) : this.#summarise(entry, children);
-      const label = entry.label ?? (typeof entry.name === "number" ? `[${entry.name}]` : `${shorten(entry.name)}:`);
+      const listed = this.#chooseListed(entry, children, isShownWhole);
       const definition: Definition = {
         name: String(entry.name),
         kind: entry.isDocument ? "module" : "key",
         ...range,
-        signature: `${label} ${summary}`.trimEnd(),
+        signature: `${labelOf(entry)} ${summary}`.trimEnd(),
         hasBody: false,
         docStartLine: this.#commentStart(range.startLine, previousLine),
         isPublic: true,
@@ -81,6 +80,11 @@ export class KeyedText {
       else ranges.push(range);
     }
     return ranges;
+  }
+
+  #chooseListed(entry: KeyEntry, children: KeyEntry[], isShownWhole: boolean): KeyEntry[] {
+    if (this.#everyItem) return children;
+    return isShownWhole ? [] : sample(entry, children);
   }
 
   #summarise(entry: KeyEntry, children: readonly KeyEntry[]): string {
@@ -125,6 +129,10 @@ export class KeyedText {
     }
     return low + 1;
   }
+}
+
+function labelOf({ label, name }: KeyEntry): string {
+  return label ?? (typeof name === "number" ? `[${name}]` : `${shorten(name)}:`);
 }
 
 function sample(entry: KeyEntry, children: KeyEntry[]): KeyEntry[] {

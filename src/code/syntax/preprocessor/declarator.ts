@@ -1,14 +1,14 @@
 /** Finds the name in the head of a C or C++ function or variable, and leaves the parser one type and that name. */
 import type { Captured } from "../capture.ts";
-import type { Head } from "./head.ts";
+import type { DeclarationHead } from "./head.ts";
 import {
   BUILT_IN_TYPES,
-  type Code,
   isAttribute,
   isSymbol,
   isType,
   isWord,
   looksLikeMacro,
+  type MaskedCode,
   type Phrase,
   RECORDS,
   TRAILERS,
@@ -17,8 +17,9 @@ import {
 /** On a line of its own, such a macro belongs to the declaration below it. */
 export const ANNOTATION = /DEPRECAT|ATTR|API|EXPORT|EXTERN|INLINE|NODISCARD|CONSTEXPR|AVAILAB|RETURN|UNUSED/;
 
-export interface Place {
-  code: Code;
+/** What is known around the declaration that is being simplified. */
+export interface DeclarationContext {
+  code: MaskedCode;
   captured: Captured;
   /** The name of the class around the declaration. */
   className?: string;
@@ -27,7 +28,7 @@ export interface Place {
 }
 
 /** A constructor, a destructor or a conversion: what is declared without a type. */
-export function isSpecialMember({ text, open, first }: Phrase, { code, className }: Place): boolean {
+export function isSpecialMember({ text, open, first }: Phrase, { code, className }: DeclarationContext): boolean {
   if (open === undefined) return false;
   const [name, owner = className] = text.split("::").reverse();
   if (name !== "operator") return name === owner || text.includes("~");
@@ -37,12 +38,13 @@ export function isSpecialMember({ text, open, first }: Phrase, { code, className
 
 const isAnnotation = (phrase: Phrase) => looksLikeMacro(phrase) || /attr/.test(phrase.text);
 
-function holdsParameters(code: Code, { open }: Phrase): boolean {
+function holdsParameters(code: MaskedCode, { open }: Phrase): boolean {
   const text = open === undefined ? "" : code.textAt(open + 1);
   return isWord(text) || /^(?:[).[]|::)$/.test(text);
 }
 
-function findDeclarator(all: readonly Phrase[], place: Place): Phrase | undefined {
+/** The phrase that holds the declared name. Macros look like names, so the guesses run from the surest to the weakest. */
+function findDeclarator(all: readonly Phrase[], context: DeclarationContext): Phrase | undefined {
   const arrow = all.findIndex(({ text }) => text === "->");
   const phrases = arrow === -1 ? all : all.slice(0, arrow);
   const isKeyword = ({ text, open }: Phrase) =>
@@ -53,13 +55,13 @@ function findDeclarator(all: readonly Phrase[], place: Place): Phrase | undefine
     each.isWord ? isType(each) && !isKeyword(each) && !isAttribute(each) : each.text === "(",
   );
   const follows = (phrase: Phrase, test: (each: Phrase) => boolean) =>
-    place.hasType || phrases.some((each) => each.last < phrase.first && test(each));
+    context.hasType || phrases.some((each) => each.last < phrase.first && test(each));
   const isPlainType = (each: Phrase) => isSymbol(each, "*&") || (isType(each) && !looksLikeMacro(each));
   const endsType = (each?: Phrase) => each !== undefined && (isSymbol(each, "*&") || BUILT_IN_TYPES.has(each.text));
-  const isFunction = (each: Phrase) => holdsParameters(place.code, each);
+  const isFunction = (each: Phrase) => holdsParameters(context.code, each);
   return (
     candidates.find(
-      (each) => !each.isWord || isSpecialMember(each, place) || (isFunction(each) && !looksLikeMacro(each)),
+      (each) => !each.isWord || isSpecialMember(each, context) || (isFunction(each) && !looksLikeMacro(each)),
     ) ??
     candidates.find(
       (each) => isFunction(each) && endsType(phrases[phrases.indexOf(each) - 1]) && !ANNOTATION.test(each.text),
@@ -77,32 +79,36 @@ function findDeclarator(all: readonly Phrase[], place: Place): Phrase | undefine
   );
 }
 
-/** What it hides counts as a decorator, so that the definition still starts there. */
-function simplifyPrefix(prefix: readonly Phrase[], needsType: boolean, { code, captured }: Place): void {
+/** The one phrase before a name that is most likely its type. Undefined where a built-in type stands there. */
+function chooseType(prefix: readonly Phrase[], candidates: readonly Phrase[]): Phrase | undefined {
+  if (prefix.some(({ text }) => BUILT_IN_TYPES.has(text))) return undefined;
+  const tag = prefix.findLast(({ text }) => RECORDS.has(text));
+  const tagged = tag && candidates.find((each) => each.first > tag.last && each.open === undefined);
+  return tagged ?? candidates.findLast((each) => !looksLikeMacro(each) && each.open === undefined) ?? candidates.at(-1);
+}
+
+/** Leaves one type before the name. The other words are recorded as decorators, so that the definition still starts at them. */
+function simplifyPrefix(prefix: readonly Phrase[], needsType: boolean, { code, captured }: DeclarationContext): void {
   const unknown = prefix.filter((each) => isType(each) && !BUILT_IN_TYPES.has(each.text));
   const pointer = prefix.find((each) => isSymbol(each, "*&"))?.first ?? Number.POSITIVE_INFINITY;
-  const types = unknown.filter((each) => each.first < pointer && !isAttribute(each));
-  const tag = prefix.findLast(({ text }) => RECORDS.has(text));
-  const tagged = tag && types.find((each) => each.first > tag.last && each.open === undefined);
-  const plain = types.findLast((each) => !looksLikeMacro(each) && each.open === undefined);
-  const isBuiltIn = prefix.some(({ text }) => BUILT_IN_TYPES.has(text));
-  const type = isBuiltIn || !needsType ? undefined : (tagged ?? plain ?? types.at(-1));
+  const candidates = unknown.filter((each) => each.first < pointer && !isAttribute(each));
+  const type = needsType ? chooseType(prefix, candidates) : undefined;
   if (type) code.merge(type);
+  const mayLackSemicolon = (phrase: Phrase) =>
+    !looksLikeMacro(phrase) &&
+    phrase !== unknown[0] &&
+    phrase.open === undefined &&
+    code.gapAfter(phrase).includes("\n");
   for (const phrase of prefix) {
     const isExtra = unknown.includes(phrase) && phrase !== type;
-    const mayLackSemicolon =
-      !looksLikeMacro(phrase) &&
-      phrase !== unknown[0] &&
-      phrase.open === undefined &&
-      code.gapAfter(phrase).includes("\n");
-    if (isExtra ? !mayLackSemicolon : phrase.text === "typename")
-      captured.decorators.push(code.hide(phrase.first, phrase.last));
+    const isDecorator = isExtra ? !mayLackSemicolon(phrase) : phrase.text === "typename";
+    if (isDecorator) captured.decorators.push(code.hide(phrase.first, phrase.last));
     else if (phrase.first >= pointer && !isExtra) code.hide(phrase.first, phrase.last);
   }
 }
 
 /** `(CALL *name)(parameters)`, or `(*function(parameters))(parameters)` for a function that returns such a pointer. */
-function simplifyPointer(code: Code, { first, last }: Phrase, parameters: Phrase | undefined): void {
+function simplifyPointer(code: MaskedCode, { first, last }: Phrase, parameters: Phrase | undefined): void {
   if (parameters?.text === "(") code.hideInside(parameters.first);
   const inner: Phrase[] = [];
   for (let at = first + 1; at < last; at = (inner.at(-1)?.last ?? last) + 1) inner.push(code.phraseAt(at));
@@ -120,7 +126,7 @@ function simplifyPointer(code: Code, { first, last }: Phrase, parameters: Phrase
 }
 
 /** `TEST(Suite, Name) { ... }` is named by its arguments. */
-function addMacroBlock(macro: Phrase, open: number, brace: number, { code, captured }: Place): void {
+function addMacroBlock(macro: Phrase, open: number, brace: number, { code, captured }: DeclarationContext): void {
   // An unclosed brace is left for the parser to flag.
   if (code.closerOf(brace) === brace) return;
   const [first, second] = [code.textAt(open + 1), code.textAt(open + 3)];
@@ -136,53 +142,89 @@ function addMacroBlock(macro: Phrase, open: number, brace: number, { code, captu
   });
 }
 
-/** No real declaration has more. */
+/** A head with more phrases than this is no real declaration, and searching it for a name takes quadratic time. */
 const MAX_PHRASES = 60;
 
-export function simplifyDeclaration({ phrases: all, end }: Head, place: Place): void {
-  const { code } = place;
-  const stop = all.findIndex((each) => isSymbol(each, "=,[:"));
-  const phrases = stop === -1 ? all : all.slice(0, stop);
+/** A head, cut at its first `=`, `,`, `[` or `:`. The first name that it declares lies before that. */
+interface SplitHead {
+  phrases: Phrase[];
+  tail: Phrase[];
+  end: number;
+}
+
+function splitHead({ phrases, end }: DeclarationHead): SplitHead {
+  const stop = phrases.findIndex((each) => isSymbol(each, "=,[:"));
+  return stop === -1 ? { phrases, tail: [], end } : { phrases: phrases.slice(0, stop), tail: phrases.slice(stop), end };
+}
+
+/** In C, a keyword of C++ is a valid name for a variable, so the parser is shown a plain word in its context. */
+function maskKeywordName(phrases: readonly Phrase[], code: MaskedCode): void {
   const final = phrases.at(-1);
-  // In C, a keyword of C++ is a good name.
   const isVariable = phrases.length > 1 && phrases.every(({ open }) => open === undefined);
-  if (final && isVariable && /^(?:class|namespace|template|virtual|friend|override|final)$/.test(final.text)) {
-    code.merge(final);
-    final.text = "name";
-  }
-  // An explicit instantiation declares nothing new.
-  if (phrases.some((each) => each.text === "template" && each.first === each.last))
-    code.hide(phrases[0]?.first ?? end, end);
-  const alias = phrases.findIndex(({ text }) => text === "using" || text === "namespace" || text === "concept");
-  if (alias !== -1 && stop !== -1) for (const { first, last } of phrases.slice(alias + 2)) code.hide(first, last);
-  const declarator = alias === -1 && phrases.length <= MAX_PHRASES ? findDeclarator(phrases, place) : undefined;
-  // A bit field with no name is padding.
-  if (!declarator && alias === -1 && all[stop]?.text === ":" && code.textAt(end) === ";")
-    code.hide(all[0]?.first ?? end, end);
-  if (!declarator) return;
+  if (!final || !isVariable || !/^(?:class|namespace|template|virtual|friend|override|final)$/.test(final.text)) return;
+  code.merge(final);
+  final.text = "name";
+}
 
-  for (const [index, each] of stop === -1 ? [] : [...all.entries()].slice(stop)) {
+/** Hides what follows the name in `using A ATTRIBUTE = …` and the like. False for a head that is no such alias. */
+function simplifyAlias({ phrases, tail }: SplitHead, code: MaskedCode): boolean {
+  const keyword = phrases.findIndex(({ text }) => text === "using" || text === "namespace" || text === "concept");
+  if (keyword === -1) return false;
+  if (tail.length > 0) for (const { first, last } of phrases.slice(keyword + 2)) code.hide(first, last);
+  return true;
+}
+
+/** Hides the sizes of arrays, and the annotations after an array or a bit field's width. */
+function simplifyTail(tail: readonly Phrase[], code: MaskedCode): void {
+  for (const [index, each] of tail.entries()) {
     if (each.text === "[") code.hideInside(each.first);
-    else if (isAnnotation(each) && /^[[\d]/.test(all[index - 1]?.text ?? "")) code.hide(each.first, each.last);
+    else if (isAnnotation(each) && /^[[\d]/.test(tail[index - 1]?.text ?? "")) code.hide(each.first, each.last);
   }
-  const prefix = phrases.filter(({ last }) => last < declarator.first);
-  const rest = phrases.filter(({ first }) => first > declarator.last);
-  const isSpecial = isSpecialMember(declarator, place);
-  simplifyPrefix(prefix, !place.hasType && !isSpecial, place);
-  if (!declarator.isWord) simplifyPointer(code, declarator, rest[0]?.text === "(" ? rest.shift() : undefined);
+}
 
+/** Whether the phrases after a name belong to its declaration. If not, they may be the next one, after a missing `;`. */
+function areTrailers(rest: readonly Phrase[]): boolean {
   const arrow = rest.findIndex(({ text }) => text === "->");
-  const trailers = arrow === -1 ? rest : rest.slice(0, arrow);
-  const isTrailer = (each: Phrase) => TRAILERS.has(each.text) || isAnnotation(each);
-  // Anything else may be the next declaration, after a missing `;`.
-  const areWords =
-    trailers.every((each) => isType(each) && !BUILT_IN_TYPES.has(each.text)) &&
-    (trailers.length === 1 || trailers.some(isAnnotation));
-  if (!trailers.every(isTrailer) && !areWords) return;
+  const phrases = arrow === -1 ? rest : rest.slice(0, arrow);
+  if (phrases.every((each) => TRAILERS.has(each.text) || isAnnotation(each))) return true;
+  const areWords = phrases.every((each) => isType(each) && !BUILT_IN_TYPES.has(each.text));
+  return areWords && (phrases.length === 1 || phrases.some(isAnnotation));
+}
+
+/** Hides a function's parameters, and its `= 0`, `= default` or `= delete`. */
+function simplifyFunction(declarator: Phrase, { phrases, tail, end }: SplitHead, context: DeclarationContext): void {
+  const { code } = context;
+  const { open } = declarator;
+  if (open === undefined) return;
+  const isMacro = declarator === phrases[0] && !isSpecialMember(declarator, context) && looksLikeMacro(declarator);
+  if (isMacro && code.textAt(end) === "{") addMacroBlock(declarator, open, end, context);
+  if (holdsParameters(code, declarator)) code.hideInside(open);
+  if (tail[0]?.text === "=") code.hide(tail[0].first, end - 1);
+}
+
+function simplifyAround(declarator: Phrase, head: SplitHead, context: DeclarationContext): void {
+  const { code } = context;
+  const prefix = head.phrases.filter(({ last }) => last < declarator.first);
+  const rest = head.phrases.filter(({ first }) => first > declarator.last);
+  simplifyTail(head.tail, code);
+  simplifyPrefix(prefix, !context.hasType && !isSpecialMember(declarator, context), context);
+  if (!declarator.isWord) simplifyPointer(code, declarator, rest[0]?.text === "(" ? rest.shift() : undefined);
+  if (!areTrailers(rest)) return;
   for (const { first, last } of rest) code.hide(first, last);
-  if (declarator.open === undefined) return;
-  if (prefix.length === 0 && !isSpecial && looksLikeMacro(declarator) && code.textAt(end) === "{")
-    addMacroBlock(declarator, declarator.open, end, place);
-  if (holdsParameters(code, declarator)) code.hideInside(declarator.open);
-  if (all[stop]?.text === "=") code.hide(all[stop].first, end - 1);
+  simplifyFunction(declarator, head, context);
+}
+
+export function simplifyDeclaration(whole: DeclarationHead, context: DeclarationContext): void {
+  const { code } = context;
+  const head = splitHead(whole);
+  const { phrases, tail, end } = head;
+  const hideAll = () => code.hide(whole.phrases[0]?.first ?? end, end);
+  maskKeywordName(phrases, code);
+  // An explicit instantiation declares nothing new.
+  if (phrases.some((each) => each.text === "template" && each.first === each.last)) hideAll();
+  if (simplifyAlias(head, code)) return;
+  const declarator = phrases.length <= MAX_PHRASES ? findDeclarator(phrases, context) : undefined;
+  if (declarator) simplifyAround(declarator, head, context);
+  // A bit field with no name is padding.
+  else if (tail[0]?.text === ":" && code.textAt(end) === ";") hideAll();
 }

@@ -1,19 +1,19 @@
 /** Reads the head of one C or C++ declaration, and hides the parts that are never its name, whatever they hold. */
 import type { Captured } from "../capture.ts";
-import { type Code, isAttribute, isWord, type Phrase, RECORDS } from "./phrases.ts";
+import { isAttribute, isWord, type MaskedCode, type Phrase, RECORDS } from "./phrases.ts";
 
 export const ACCESS = /^(?:public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS)$/;
-const MAX_OLD_STYLE_TOKENS = 300;
+const MAX_OLD_STYLE_TOKENS = 299;
 
-export interface Head {
-  /** They stop at the `=` of a value and at a constructor's initializers. */
+export interface DeclarationHead {
+  /** The phrases stop at the `=` of a value and at a constructor's initializers. */
   phrases: Phrase[];
   /** The `;`, `{`, `}` or access label's `:` that ends the head. */
   end: number;
 }
 
 /** Makes one word of the value that starts at `first`. Returns the token after it. */
-export function mergeValue(code: Code, first: number): number {
+export function mergeValue(code: MaskedCode, first: number): number {
   let next = first;
   while (!/^[,;}]?$/.test(code.textAt(next))) {
     // An unclosed bracket is left for the parser to flag.
@@ -24,8 +24,8 @@ export function mergeValue(code: Code, first: number): number {
   return next;
 }
 
-/** Returns the `{` of the body. */
-function skipInitializers(code: Code, colon: number): number {
+/** Skips a constructor's initializers, from their `:`. Returns the `{` of the body. */
+function skipInitializers(code: MaskedCode, colon: number): number {
   let next = colon;
   const opensBody = () => code.textAt(next) === "{" && !/[\w>]$/.test(code.textAt(next - 1));
   while (!/^[;}]?$/.test(code.textAt(next)) && !opensBody()) next = code.closerOf(next) + 1;
@@ -33,7 +33,7 @@ function skipInitializers(code: Code, colon: number): number {
 }
 
 /** `requires A<T> && (B || C)`. Returns the token after it. */
-function skipConstraint(code: Code, keyword: number): number {
+function skipConstraint(code: MaskedCode, keyword: number): number {
   let next = keyword + 1;
   for (;;) {
     const isExpression = code.textAt(next) === "requires";
@@ -44,12 +44,23 @@ function skipConstraint(code: Code, keyword: number): number {
   }
 }
 
-/** In `f(a, b) int a; char *b; {`, the index of the `{`. */
-function findOldStyleBody(code: Code, { open, last }: Phrase): number | undefined {
+function hideConstraint(code: MaskedCode, keyword: number): number {
+  const next = skipConstraint(code, keyword);
+  code.hide(keyword, next - 1);
+  return next;
+}
+
+/** The tokens of `(a, b)`, where a phrase has only bare names for parameters and a word follows them. */
+function oldStyleNames(code: MaskedCode, { open, last }: Phrase): string[] | undefined {
   if (open === undefined || !isWord(code.textAt(last + 1))) return undefined;
-  const names = code.tokens.slice(open + 1, last).map(({ text }) => text);
-  if (!names.every((text, index) => (index % 2 === 0 ? isWord(text) : text === ","))) return undefined;
-  for (let at = last + 1, isNamed = false; at < last + MAX_OLD_STYLE_TOKENS; at++) {
+  const texts = code.tokens.slice(open + 1, last).map(({ text }) => text);
+  return texts.every((text, index) => (index % 2 === 0 ? isWord(text) : text === ",")) ? texts : undefined;
+}
+
+/** The `{` that follows declarations from `from` on, if each of them declares one of `names`. */
+function findOldStyleBody(code: MaskedCode, from: number, names: readonly string[]): number | undefined {
+  let isNamed = false;
+  for (let at = from; at < from + MAX_OLD_STYLE_TOKENS; at++) {
     const text = code.textAt(at);
     if (text === "{") return code.textAt(at - 1) === ";" ? at : undefined;
     if (text === "" || (text === ";" && !isNamed)) return undefined;
@@ -58,43 +69,85 @@ function findOldStyleBody(code: Code, { open, last }: Phrase): number | undefine
   return undefined;
 }
 
+/** Hides the declarations in K&R's `f(a, b) int a; char *b; {`. Returns the token after them, or after any other phrase. */
+function skipOldStyleParameters(code: MaskedCode, phrase: Phrase): number {
+  const next = phrase.last + 1;
+  const names = oldStyleNames(code, phrase);
+  const body = names && findOldStyleBody(code, next, names);
+  if (body === undefined) return next;
+  code.hide(next, body - 1);
+  return body;
+}
+
 /** `name PROTO((parameters))`, from before prototypes were standard. */
-function wrapsParameters(code: Code, phrase: Phrase, previous: Phrase | undefined): boolean {
+function wrapsParameters(code: MaskedCode, phrase: Phrase, previous: Phrase): boolean {
   const { open, text, last } = phrase;
-  if (open === undefined || !previous || previous.open !== undefined || isAttribute(phrase)) return false;
+  if (open === undefined || previous.open !== undefined || isAttribute(phrase)) return false;
   return /^[A-Z_]+$/.test(text) && code.textAt(open + 1) === "(" && code.closerOf(open + 1) === last - 1;
 }
 
-export function readHead(code: Code, from: number, captured: Captured): Head {
-  const phrases: Phrase[] = [];
-  let hasValue = false;
-  for (let at = from; ; ) {
-    const [text, previous] = [code.textAt(at), phrases.at(-1)];
-    if (/^[;{}]?$/.test(text) || (text === ":" && ACCESS.test(previous?.text ?? ""))) return { phrases, end: at };
-    const phrase = code.phraseAt(at);
-    const first = at;
-    const oldStyleBody = findOldStyleBody(code, phrase);
-    at = oldStyleBody ?? phrase.last + 1;
-    if (oldStyleBody) code.hide(phrase.last + 1, at - 1);
+/** Makes the inner brackets of such a `wrapper` the parameters of `name`. */
+function unwrapParameters(code: MaskedCode, wrapper: Phrase, name: Phrase): void {
+  const { first, last, open = last } = wrapper;
+  code.hide(first, open - 1);
+  code.hideInside(open);
+  if (name.isWord) Object.assign(name, { open: open + 1, last });
+}
 
-    if (text === "=") {
-      if (!hasValue) phrases.push(phrase);
-      hasValue = true;
-      at = mergeValue(code, at);
-    } else if (text === ":" && followsParameters(phrases)) {
-      at = skipInitializers(code, first);
-      // They are no part of the signature, as a comment is not.
-      if (code.textAt(at) === "{") captured.comments.push(code.hide(first, at - 1));
-    } else if (text === "requires" && previous && !/^[;,[=]?$/.test(code.textAt(first + 1))) {
-      at = skipConstraint(code, first);
-      code.hide(first, at - 1);
-    } else if (text === "[" && code.textAt(first + 1) === "[") captured.decorators.push(code.hide(first, phrase.last));
-    else if (previous && phrase.open !== undefined && wrapsParameters(code, phrase, previous)) {
-      code.hide(first, phrase.open - 1);
-      code.hideInside(phrase.open);
-      if (previous.isWord) Object.assign(previous, { open: phrase.open + 1, last: phrase.last });
-    } else if (!hasValue) phrases.push(phrase);
+class HeadReader {
+  readonly #code: MaskedCode;
+  readonly #captured: Captured;
+  readonly #phrases: Phrase[] = [];
+  #hasValue = false;
+
+  constructor(code: MaskedCode, captured: Captured) {
+    this.#code = code;
+    this.#captured = captured;
   }
+
+  read(from: number): DeclarationHead {
+    let at = from;
+    while (!this.#endsHead(this.#code.textAt(at))) at = this.#readPhrase(this.#code.phraseAt(at));
+    return { phrases: this.#phrases, end: at };
+  }
+
+  #endsHead(text: string): boolean {
+    return /^[;{}]?$/.test(text) || (text === ":" && ACCESS.test(this.#phrases.at(-1)?.text ?? ""));
+  }
+
+  /** Keeps or hides `phrase`, and returns the token at which the next one starts. */
+  #readPhrase(phrase: Phrase): number {
+    const code = this.#code;
+    const { first, last } = phrase;
+    const text = code.textAt(first);
+    const previous = this.#phrases.at(-1);
+    const next = skipOldStyleParameters(code, phrase);
+    if (text === "=") return this.#readValue(phrase, next);
+    if (text === ":" && followsParameters(this.#phrases)) return this.#hideInitializers(first);
+    if (text === "requires" && previous && !/^[;,[=]?$/.test(code.textAt(first + 1)))
+      return hideConstraint(code, first);
+    if (text === "[" && code.textAt(first + 1) === "[") this.#captured.decorators.push(code.hide(first, last));
+    else if (previous && wrapsParameters(code, phrase, previous)) unwrapParameters(code, phrase, previous);
+    else if (!this.#hasValue) this.#phrases.push(phrase);
+    return next;
+  }
+
+  #readValue(equals: Phrase, first: number): number {
+    if (!this.#hasValue) this.#phrases.push(equals);
+    this.#hasValue = true;
+    return mergeValue(this.#code, first);
+  }
+
+  /** A constructor's initializers are recorded as a comment, which keeps them out of its signature. */
+  #hideInitializers(colon: number): number {
+    const end = skipInitializers(this.#code, colon);
+    if (this.#code.textAt(end) === "{") this.#captured.comments.push(this.#code.hide(colon, end - 1));
+    return end;
+  }
+}
+
+export function readHead(code: MaskedCode, from: number, captured: Captured): DeclarationHead {
+  return new HeadReader(code, captured).read(from);
 }
 
 function followsParameters(phrases: readonly Phrase[]): boolean {

@@ -1,8 +1,8 @@
 /** Groups the tokens at the head of a C or C++ declaration into phrases, and tells macros from names by their looks. */
 import type { Extent } from "../capture.ts";
-import type { Token } from "./tokens.ts";
+import type { SourceToken } from "./tokens.ts";
 
-/** Indexes into the tokens, both included. */
+/** A name with its arguments, a bracketed group, or a single symbol. `first` and `last` index the tokens, both included. */
 export interface Phrase {
   first: number;
   last: number;
@@ -21,12 +21,14 @@ export const SPECIFIERS = words(
   "static extern inline virtual friend typedef const volatile constexpr consteval constinit mutable " +
     "register thread_local using template typename class struct union enum",
 );
+/** What may follow a function's parameters. */
 export const TRAILERS = words("const volatile noexcept throw override final try & asm");
 
 const ATTRIBUTE = /^(?:__attribute\w*|__declspec|__asm\w*|alignas|_Alignas|_Pragma|__pragma|explicit)$/;
 const MAX_TEMPLATE_TOKENS = 2000;
 
 export const isWord = (text = "") => /^[A-Za-z_$\u00c0-\ud7ff][^"]*$/.test(text);
+const isKeyword = (text: string) => SPECIFIERS.has(text) || BUILT_IN_TYPES.has(text);
 export const isType = (phrase: Phrase) => phrase.isWord && !SPECIFIERS.has(phrase.text);
 export const isSymbol = (phrase: Phrase, symbols: string) => !phrase.isWord && symbols.includes(phrase.text);
 export const isAttribute = ({ text }: Phrase) => ATTRIBUTE.test(text);
@@ -37,16 +39,16 @@ export function looksLikeMacro(phrase: Phrase): boolean {
   return phrase.isWord && (pattern.test(phrase.text) || isAttribute(phrase));
 }
 
-/** A source's tokens, and what the parser is to see of them. */
-export class Code {
-  readonly tokens: readonly Token[];
+/** A source's tokens, with a record of which are hidden from the parser and which are merged into one word. */
+export class MaskedCode {
+  readonly tokens: readonly SourceToken[];
   readonly #source: string;
   readonly #hidden: Uint8Array;
   /** The last token of each run that is shown as one word, by its first. */
   readonly #merged = new Map<number, number>();
   readonly #closers = new Map<number, number>();
 
-  constructor(source: string, tokens: readonly Token[]) {
+  constructor(source: string, tokens: readonly SourceToken[]) {
     this.tokens = tokens;
     this.#source = source;
     this.#hidden = new Uint8Array(tokens.length);
@@ -65,7 +67,7 @@ export class Code {
     return this.tokens[index]?.text ?? "";
   }
 
-  /** The index itself, unless it opens a bracket that is closed. */
+  /** The index of the bracket that closes the one at `index`. For any other token, `index` itself. */
   closerOf(index: number): number {
     return this.#closers.get(index) ?? index;
   }
@@ -74,18 +76,19 @@ export class Code {
     return this.#source.slice(this.tokens[last]?.end, this.tokens[last + 1]?.start);
   }
 
-  /** Returns where the tokens are in the source. */
+  /** Hides tokens from the parser, and returns where they are in the source. */
   hide(first: number, last: number): Extent {
     this.#hidden.fill(1, first, last + 1);
     return { start: this.tokens[first]?.start ?? 0, end: this.tokens[last]?.end ?? 0 };
   }
 
+  /** Shows a run of tokens to the parser as one placeholder word. */
   merge({ first, last }: Pick<Phrase, "first" | "last">): void {
     this.hide(first + 1, last);
     this.#merged.set(first, last);
   }
 
-  /** Each token that is left is at its own offset. */
+  /** The text for the parser. Each token that is not hidden keeps its offset in the source. */
   toString(): string {
     let shown = "";
     for (const [index, { start, text }] of this.tokens.entries()) {
@@ -98,30 +101,35 @@ export class Code {
     return shown;
   }
 
-  /** Returns the closing bracket. */
+  /** Hides what the bracket at `open` holds, and returns the index of the closing bracket. */
   hideInside(open: number): number {
     this.hide(open + 1, this.closerOf(open) - 1);
     return this.closerOf(open);
   }
 
-  /** Also hides template arguments, which say nothing of where a definition is. */
+  /** The phrase that starts at token `first`. Its template arguments are hidden, since they do not locate a definition. */
   phraseAt(first: number): Phrase {
-    let text = "";
-    let next = first;
-    for (;;) {
-      while (this.textAt(next) === "::" || this.textAt(next) === "~") text += this.textAt(next++);
-      if (text !== "" && this.textAt(next) === "template") next++;
-      if (!isWord(this.textAt(next))) break;
-      const word = this.textAt(next++);
-      text += word;
-      next = word === "operator" ? this.#skipOperator(next) : this.#skipTemplateArguments(next);
-      if (this.textAt(next) !== "::" || SPECIFIERS.has(word) || BUILT_IN_TYPES.has(word)) break;
-    }
+    const { text, next } = this.#readQualifiedName(first);
     if (next === first) return { first, last: this.closerOf(first), text: this.textAt(first), isWord: false };
     const isCalled = this.textAt(next) === "(" && this.closerOf(next) > next && !this.#holdsPointer(next);
-    const takesArguments = !SPECIFIERS.has(text) && !BUILT_IN_TYPES.has(text);
-    if (!isCalled || !takesArguments) return { first, last: next - 1, text, isWord: true };
+    if (!isCalled || isKeyword(text)) return { first, last: next - 1, text, isWord: true };
     return { first, last: this.closerOf(next), text, isWord: true, open: next };
+  }
+
+  /** Reads `a::b<T>::~c`. `next` is the token after the name, or `first` when no name starts there. */
+  #readQualifiedName(first: number): { text: string; next: number } {
+    let text = "";
+    let next = first;
+    let word: string;
+    do {
+      while (this.textAt(next) === "::" || this.textAt(next) === "~") text += this.textAt(next++);
+      if (text !== "" && this.textAt(next) === "template") next++;
+      word = this.textAt(next);
+      if (!isWord(word)) break;
+      text += word;
+      next = word === "operator" ? this.#skipOperator(next + 1) : this.#skipTemplateArguments(next + 1);
+    } while (this.textAt(next) === "::" && !isKeyword(word));
+    return { text, next };
   }
 
   /** True for the first brackets of `(*name)(...)`, `(CALL *name)(...)` and `(name)(...)`. */

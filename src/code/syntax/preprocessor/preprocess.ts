@@ -1,9 +1,9 @@
-/** Stands in for the C preprocessor, whose work no grammar can see. It expands nothing, and every offset holds. */
+/** Stands in for the C preprocessor, whose work no grammar can see. It expands nothing, and moves no offset. */
 import { blankExtents } from "../blank.ts";
 import { type Captured, emptyCapture } from "../capture.ts";
 import { simplifyDeclarations } from "./declarations.ts";
-import { Code } from "./phrases.ts";
-import { type Token, tokenize } from "./tokens.ts";
+import { MaskedCode } from "./phrases.ts";
+import { type SourceToken, tokenize } from "./tokens.ts";
 
 export interface Preprocessed {
   /** What the parser is to read. */
@@ -12,7 +12,7 @@ export interface Preprocessed {
   captured: Captured;
 }
 
-function captureDirective({ start, end, text }: Token, captured: Captured): void {
+function captureDirective({ start, end, text }: SourceToken, captured: Captured): void {
   const [include, file] = /^#\s*(?:include\w*|import)\s*(\S+)/.exec(text) ?? [];
   if (include && file)
     captured.imports.push({ start: start + include.length - file.length, end: start + include.length });
@@ -36,7 +36,7 @@ export function preprocess(source: string): Preprocessed {
   const { code: tokens, comments, directives } = tokenize(source);
   const captured = { ...emptyCapture(), comments };
   for (const directive of directives) captureDirective(directive, captured);
-  const code = new Code(source, tokens);
+  const code = new MaskedCode(source, tokens);
   simplifyDeclarations(code, captured);
   return { text: code.toString(), captured };
 }

@@ -1,17 +1,18 @@
 /**
  * Splits a source that has a C preprocessor into code, comments and directives. Both branches of a conditional stay
- * in the code, so both are outlined, unless they are two spellings of one fragment.
+ * in the code, so both are outlined. The exception is a fragment, a branch that is no whole declaration (such as one
+ * of two heads for the same body): only the first is kept, since two in a row would not parse.
  */
 import type { Extent } from "../capture.ts";
 
-export interface Token extends Extent {
+export interface SourceToken extends Extent {
   text: string;
 }
 
-export interface Tokens {
-  code: Token[];
+export interface SplitSource {
+  code: SourceToken[];
   comments: Extent[];
-  directives: Token[];
+  directives: SourceToken[];
   /** The branches that were left out of `code`. */
   dropped: Extent[];
 }
@@ -40,54 +41,75 @@ interface Branch {
   followsFragment: boolean;
 }
 
-export function tokenize(source: string): Tokens {
-  const tokens: Tokens = { code: [], comments: [], directives: [], dropped: [] };
-  const { code } = tokens;
-  const branches: Branch[] = [];
-  let [depth, statements] = [0, 0];
+/** Collects the tokens of a source in order, and takes back those of a branch that is dropped. */
+class TokenCollector {
+  readonly tokens: SplitSource = { code: [], comments: [], directives: [], dropped: [] };
+  readonly #source: string;
+  readonly #branches: Branch[] = [];
+  #depth = 0;
+  #statements = 0;
 
-  /** Returns whether the conditional has kept a fragment so far. */
-  const closeBranch = (end: number): boolean => {
-    const branch = branches.pop();
-    if (!branch) return false;
-    const isUnfinished = code.length > branch.tokenCount && !/^[;,}]$/.test(code.at(-1)?.text ?? "");
-    const isBody = /^[{:]$/.test(code[branch.tokenCount]?.text ?? "");
-    const isFragment = depth !== branch.depth || isBody || (isUnfinished && statements === branch.statements);
-    if (branch.isDead || (isFragment && branch.followsFragment)) {
-      code.length = branch.tokenCount;
-      ({ depth, statements } = branch);
-      tokens.dropped.push({ start: branch.start, end });
-    }
-    return branch.followsFragment || ((isFragment || isUnfinished) && !branch.isDead);
-  };
+  constructor(source: string) {
+    this.#source = source;
+  }
 
-  const addDirective = ({ start, end }: Extent) => {
-    const text = source.slice(start, end);
-    tokens.directives.push({ start, end, text });
+  addCode(token: SourceToken): void {
+    const { text } = token;
+    this.tokens.code.push(token);
+    if (text.length === 1) this.#depth += DEPTH_CHANGE[text] ?? 0;
+    if (text === ";" || text === "}") this.#statements++;
+  }
+
+  addDirective(directive: Extent | undefined): void {
+    if (!directive) return;
+    const { start, end } = directive;
+    const text = this.#source.slice(start, end);
+    this.tokens.directives.push({ start, end, text });
     const keyword = /^#\s*(if|el|endif)/.exec(text)?.[1];
-    const followsFragment = keyword !== undefined && keyword !== "if" && closeBranch(start);
+    const followsFragment = keyword !== undefined && keyword !== "if" && this.#closeBranch(start);
     if (keyword !== "if" && keyword !== "el") return;
     const isDead = /^#\s*if\s+(?:0|false)$/.test(text);
-    branches.push({ start: end, tokenCount: code.length, depth, statements, isDead, followsFragment });
-  };
+    const state = { tokenCount: this.tokens.code.length, depth: this.#depth, statements: this.#statements };
+    this.#branches.push({ start: end, ...state, isDead, followsFragment });
+  }
 
+  /** Returns whether the conditional has kept a fragment so far. */
+  #closeBranch(end: number): boolean {
+    const branch = this.#branches.pop();
+    if (!branch) return false;
+    const { code, dropped } = this.tokens;
+    const isUnfinished = code.length > branch.tokenCount && !/^[;,}]$/.test(code.at(-1)?.text ?? "");
+    const isBody = /^[{:]$/.test(code[branch.tokenCount]?.text ?? "");
+    const isFragment =
+      this.#depth !== branch.depth || isBody || (isUnfinished && this.#statements === branch.statements);
+    if (branch.isDead || (isFragment && branch.followsFragment)) {
+      code.length = branch.tokenCount;
+      this.#depth = branch.depth;
+      this.#statements = branch.statements;
+      dropped.push({ start: branch.start, end });
+    }
+    return branch.followsFragment || ((isFragment || isUnfinished) && !branch.isDead);
+  }
+}
+
+export function tokenize(source: string): SplitSource {
+  const collector = new TokenCollector(source);
   let directive: Extent | undefined;
   let startsLine = true;
   for (const { 0: text, index: start, groups } of source.matchAll(TOKEN)) {
     const end = start + text.length;
-    if (groups?.comment) tokens.comments.push({ start, end });
+    if (groups?.comment) collector.tokens.comments.push({ start, end });
     else if (text === "\n") {
-      if (directive) addDirective(directive);
-      [directive, startsLine] = [undefined, true];
+      collector.addDirective(directive);
+      directive = undefined;
+      startsLine = true;
     } else if (directive) directive.end = end;
     else if (text === "#" && startsLine) directive = { start, end };
     else if (text[0] !== "\\") {
       startsLine = false;
-      code.push({ start, end, text });
-      if (text.length === 1) depth += DEPTH_CHANGE[text] ?? 0;
-      if (text === ";" || text === "}") statements++;
+      collector.addCode({ start, end, text });
     }
   }
-  if (directive) addDirective(directive);
-  return tokens;
+  collector.addDirective(directive);
+  return collector.tokens;
 }
