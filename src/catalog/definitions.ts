@@ -7,7 +7,7 @@ export type ToolDefinition = Tool;
 type Schema = Tool["inputSchema"];
 
 /** What a server says about itself once started. */
-export interface Listing {
+export interface ToolListing {
   tools: ToolDefinition[];
   instructions?: string;
 }

@@ -163,13 +163,13 @@ export function matchesAny(patterns: readonly string[], name: string): boolean {
 }
 
 /** Hosts and model providers allow only these characters in a tool's name. */
-export function qualifiedName(server: string, tool: string): string {
+export function prefixedToolName(server: string, tool: string): string {
   return `${server}_${tool}`.replace(/[^\w-]/g, "_");
 }
 
 /** A pattern may name a tool with or without its server. */
 export function namesTool(patterns: readonly string[], server: string, tool: string): boolean {
-  return matchesAny(patterns, tool) || matchesAny(patterns, qualifiedName(server, tool));
+  return matchesAny(patterns, tool) || matchesAny(patterns, prefixedToolName(server, tool));
 }
 
 export function isAllowed({ name, allow, deny }: ServerEntry, tool: string): boolean {

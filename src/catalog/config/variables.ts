@@ -10,8 +10,6 @@ import type { Endpoint } from "./entry.ts";
 import { REFERENCE } from "./reference.ts";
 import type { Secrets } from "./secrets.ts";
 
-export { REFERENCE };
-
 export function mapValues(map: Record<string, string>, change: (value: string, key: string) => string) {
   return Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
 }

@@ -2,7 +2,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { isRecord } from "../../system/values.ts";
 import { UsageError, UserError } from "../../text/user-error.ts";
-import { isAllowed, qualifiedName } from "../config/entry.ts";
+import { isAllowed, prefixedToolName } from "../config/entry.ts";
 import { isReadOnly } from "../definitions.ts";
 import { isDisguisedNumber, parseExactly } from "../exact-numbers.ts";
 import { type CallOptions, SessionLost, type Upstream } from "../upstream/upstream.ts";
@@ -10,7 +10,7 @@ import type { CatalogTool } from "./catalog.ts";
 import type { Fleet } from "./fleet.ts";
 import { describeTool, nearTools, toolsNamed } from "./search.ts";
 
-export interface Call {
+export interface ProxiedCall {
   name: string;
   args: Record<string, unknown>;
   mustBeReadOnly: boolean;
@@ -26,7 +26,7 @@ function toObject(value: unknown): unknown {
   }
 }
 
-export function readCall(own: string, { name, arguments: given, ...rest }: Record<string, unknown>): Call {
+export function readCall(own: string, { name, arguments: given, ...rest }: Record<string, unknown>): ProxiedCall {
   const usage = `${own} takes name, and arguments: an object with the tool's own arguments.`;
   const [unknown] = Object.keys(rest);
   if (unknown) throw new UsageError(`Unknown argument ${unknown.slice(0, 80)}. ${usage}`);
@@ -45,14 +45,14 @@ export function failure(text: string): CallToolResult {
 function serversFor(fleet: Fleet, name: string): Upstream[] {
   const owners = toolsNamed(fleet.tools, name).map(({ server }) => server);
   return fleet.upstreams.filter(({ entry }) =>
-    owners.length > 0 ? owners.includes(entry.name) : name.startsWith(qualifiedName(entry.name, "")),
+    owners.length > 0 ? owners.includes(entry.name) : name.startsWith(prefixedToolName(entry.name, "")),
   );
 }
 
 function explainUnknown(fleet: Fleet, name: string, servers: Upstream[]): UserError {
   const isDenied = servers.some(({ entry }) => !isAllowed(entry, name.slice(entry.name.length + 1)));
   const exists = servers.some(({ entry, listing }) =>
-    listing?.tools.some((tool) => qualifiedName(entry.name, tool.name) === name),
+    listing?.tools.some((tool) => prefixedToolName(entry.name, tool.name) === name),
   );
   if (isDenied && exists)
     return new UserError(`${name} is not allowed by the proxy's config. Only the user can change that.`);
@@ -77,7 +77,7 @@ async function findTool(fleet: Fleet, name: string): Promise<{ tool: CatalogTool
   );
 }
 
-async function callOnce(fleet: Fleet, call: Call, options: CallOptions): Promise<CallToolResult> {
+async function callOnce(fleet: Fleet, call: ProxiedCall, options: CallOptions): Promise<CallToolResult> {
   const [{ tool, upstream }, { problemsWith }] = await Promise.all([
     findTool(fleet, call.name),
     import("./validate.ts"),
@@ -90,7 +90,7 @@ async function callOnce(fleet: Fleet, call: Call, options: CallOptions): Promise
   return upstream.call({ name: tool.definition.name, arguments: call.args, _meta: call.meta }, options);
 }
 
-export async function callTool(fleet: Fleet, call: Call, options: CallOptions): Promise<CallToolResult> {
+export async function forwardCall(fleet: Fleet, call: ProxiedCall, options: CallOptions): Promise<CallToolResult> {
   try {
     return await callOnce(fleet, call, options);
   } catch (error) {

@@ -3,8 +3,15 @@ import { type Embedder, openEmbedder } from "../../search/embeddings/embedder.ts
 import { messageOf } from "../../text/user-error.ts";
 import type { CatalogTool } from "./catalog.ts";
 import { type Fleet, waitAtMost } from "./fleet.ts";
-import { fuse, rankByWords, ToolVectors } from "./rank.ts";
-import { describeHits, describeServers, matchPattern, nearTools, type SearchRequest, toolsNamed } from "./search.ts";
+import { fuse, rankToolsByWords, ToolVectors } from "./rank.ts";
+import {
+  describeHits,
+  describeServers,
+  matchPattern,
+  nearTools,
+  type ToolSearchRequest,
+  toolsNamed,
+} from "./search.ts";
 
 /** Enough to load the model and embed a few hundred tools, though not to download it. */
 const MODEL_WAIT_MS = 15_000;
@@ -20,7 +27,7 @@ export class Finder {
     this.#usesModel = usesModel;
   }
 
-  async search(request: SearchRequest): Promise<string> {
+  async search(request: ToolSearchRequest): Promise<string> {
     await this.#fleet.refreshed();
     const { tools, upstreams } = this.#fleet;
     const { query, pattern } = request;
@@ -45,7 +52,7 @@ export class Finder {
   }
 
   async #rank(tools: CatalogTool[], query: string, notes: string[]): Promise<CatalogTool[]> {
-    const byWords = rankByWords(tools, query);
+    const byWords = rankToolsByWords(tools, query);
     if (!this.#usesModel) return byWords;
     this.#model ??= openEmbedder().then((embedder) => {
       this.#embedder = embedder;

@@ -2,7 +2,7 @@
 import type { ServerEntry } from "../config/entry.ts";
 import { Secrets } from "../config/secrets.ts";
 import { expandEndpoint } from "../config/variables.ts";
-import type { Listing } from "../definitions.ts";
+import type { ToolListing } from "../definitions.ts";
 import type { Listeners } from "../upstream/connection.ts";
 import { Upstream } from "../upstream/upstream.ts";
 import { type CatalogTool, catalogOf } from "./catalog.ts";
@@ -20,7 +20,7 @@ export function waitAtMost<Result>(timeoutMs: number, work: Promise<Result>): Pr
 export class Fleet {
   readonly upstreams: Upstream[];
   readonly #names = new Map<string, string>();
-  #built?: { listings: (Listing | undefined)[]; tools: CatalogTool[] };
+  #built?: { listings: (ToolListing | undefined)[]; tools: CatalogTool[] };
 
   constructor(entries: readonly ServerEntry[], configFile: string) {
     // All servers share one set of secrets, because a file server can read the config that holds another's key.

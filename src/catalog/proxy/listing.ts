@@ -1,8 +1,8 @@
 /** The proxy's own tool list. It holds nothing that changes between runs, so providers' prompt caches keep working. */
 import type { Mode } from "../config/config-file.ts";
-import { qualifiedName } from "../config/entry.ts";
+import { prefixedToolName } from "../config/entry.ts";
 import { firstSentence, type ToolDefinition, withoutUnusedDefinitions } from "../definitions.ts";
-import type { CatalogTool, Source } from "./catalog.ts";
+import type { CatalogTool, ToolSource } from "./catalog.ts";
 
 export const DEFAULT_LIMIT = 5;
 
@@ -19,9 +19,9 @@ const CALL_SCHEMA = {
   required: ["name"],
 };
 
-function nameLines(sources: readonly Source[], tools: readonly CatalogTool[]): string[] {
+function nameLines(sources: readonly ToolSource[], tools: readonly CatalogTool[]): string[] {
   return sources.flatMap(({ entry, listing }) => {
-    const prefix = qualifiedName(entry.name, "");
+    const prefix = prefixedToolName(entry.name, "");
     const names = tools.filter(({ server }) => server === entry.name).map(({ name }) => name.slice(prefix.length));
     if (listing && names.length === 0) return [];
     return [`${prefix.slice(0, -1)}: ${listing ? names.join(" ") : "(not listed yet; search to see)"}`];
@@ -72,7 +72,11 @@ function shortened({ name, definition }: CatalogTool): ToolDefinition {
   return { ...definition, name, description, inputSchema: withoutUnusedDefinitions(definition.inputSchema) };
 }
 
-export function listingFor(mode: Mode, sources: readonly Source[], tools: readonly CatalogTool[]): ToolDefinition[] {
+export function listingFor(
+  mode: Mode,
+  sources: readonly ToolSource[],
+  tools: readonly CatalogTool[],
+): ToolDefinition[] {
   if (mode === "search") {
     const onDemand = tools.filter((tool) => !tool.isAlwaysLoaded);
     return [...ownTools(nameLines(sources, onDemand)), ...tools.filter((tool) => tool.isAlwaysLoaded).map(unchanged)];

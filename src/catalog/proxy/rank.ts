@@ -82,7 +82,7 @@ export class ToolVectors {
 const indexes = new WeakMap<readonly CatalogTool[], Bm25Index<CatalogTool>>();
 
 /** Each word of the query counts once for a tool: as itself, or for less as the related word that fits best. */
-export function rankByWords(tools: readonly CatalogTool[], query: string): CatalogTool[] {
+export function rankToolsByWords(tools: readonly CatalogTool[], query: string): CatalogTool[] {
   const index = indexes.get(tools) ?? new Bm25Index(tools, searchFieldsOf);
   indexes.set(tools, index);
   const totals = new Map<CatalogTool, number>();

@@ -4,7 +4,7 @@ import { messageOf, UsageError } from "../../text/user-error.ts";
 import { nearNames, plural } from "../../text/words.ts";
 import { matchesAny } from "../config/entry.ts";
 import { isReadOnly, schemaText } from "../definitions.ts";
-import type { CatalogTool, Source } from "./catalog.ts";
+import type { CatalogTool, ToolSource } from "./catalog.ts";
 import { DEFAULT_LIMIT } from "./listing.ts";
 import { withinTime } from "./time-limit.ts";
 
@@ -14,13 +14,13 @@ const MAX_NAMES_LEFT = 60;
 /** Kept free for the notes under the hits. */
 const NOTE_ROOM = { characters: 4000, lines: 50 };
 
-export interface SearchRequest {
+export interface ToolSearchRequest {
   query?: string;
   pattern?: string;
   limit?: number;
 }
 
-export function readSearchRequest({ query, pattern, limit, ...rest }: Record<string, unknown>): SearchRequest {
+export function readSearchRequest({ query, pattern, limit, ...rest }: Record<string, unknown>): ToolSearchRequest {
   const [unknown] = Object.keys(rest);
   if (unknown)
     throw new UsageError(`Unknown argument ${unknown.slice(0, 80)}. tool_search takes query, pattern, limit.`);
@@ -109,7 +109,7 @@ export function describeTool({ name, definition }: CatalogTool): string {
 }
 
 /** What a server would have put in the system prompt: in full when it is asked for by name, and else only pointed to. */
-function instructionNotes(sources: readonly Source[], shown: readonly CatalogTool[], pattern?: string): string[] {
+function instructionNotes(sources: readonly ToolSource[], shown: readonly CatalogTool[], pattern?: string): string[] {
   return sources.flatMap(({ entry: { name }, listing }) => {
     const text = listing?.instructions?.trim();
     if (!text || !shown.some(({ server }) => server === name)) return [];
@@ -119,7 +119,7 @@ function instructionNotes(sources: readonly Source[], shown: readonly CatalogToo
   });
 }
 
-export interface Found {
+export interface ToolMatches {
   /** Best first. */
   tools: CatalogTool[];
   /** Every one of them was asked for by name. */
@@ -127,9 +127,9 @@ export interface Found {
 }
 
 export function describeHits(
-  { tools: found, isList }: Found,
-  { query, pattern, limit }: SearchRequest,
-  sources: readonly Source[],
+  { tools: found, isList }: ToolMatches,
+  { query, pattern, limit }: ToolSearchRequest,
+  sources: readonly ToolSource[],
 ): string[] {
   const wanted = found.slice(0, limit ?? (isList ? found.length : DEFAULT_LIMIT));
   const notes = instructionNotes(sources, wanted, pattern);
@@ -150,7 +150,7 @@ export function describeHits(
 }
 
 /** The reply to a search with no arguments: what there is now, which the frozen tool list may no longer say. */
-export function describeServers(sources: readonly Source[], tools: readonly CatalogTool[]): string[] {
+export function describeServers(sources: readonly ToolSource[], tools: readonly CatalogTool[]): string[] {
   const room = (BODY_LIMIT.characters - NOTE_ROOM.characters) / sources.length - 100;
   const lines = sources.flatMap(({ entry }) => {
     const names = tools.filter(({ server }) => server === entry.name).map(({ definition }) => definition.name);

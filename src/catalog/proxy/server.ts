@@ -19,7 +19,7 @@ import { describeError, UserError } from "../../text/user-error.ts";
 import { readProxyConfig } from "../config/config-file.ts";
 import type { ToolDefinition } from "../definitions.ts";
 import { withDoubles } from "../exact-numbers.ts";
-import { callTool, failure, readCall } from "./call.ts";
+import { failure, forwardCall, readCall } from "./call.ts";
 import { OWN_TOOLS } from "./catalog.ts";
 import { Finder } from "./finder.ts";
 import { Fleet } from "./fleet.ts";
@@ -69,7 +69,7 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
     const call = OWN_TOOLS.includes(name) ? readCall(name, args) : { name, args, mustBeReadOnly: false };
     // A bare name can be looked up only once the servers have listed their tools.
     if (!fleet.upstreams.some(({ entry }) => call.name.startsWith(`${entry.name}_`))) await started;
-    return callTool(fleet, { ...call, meta }, { signal: extra.signal, onProgress });
+    return forwardCall(fleet, { ...call, meta }, { signal: extra.signal, onProgress });
   }
 
   server.oninitialized = () => void start();

@@ -4,7 +4,7 @@ import path from "node:path";
 import { keyOf, statePath, writeStateFile } from "../../store/state.ts";
 import { isRecord } from "../../system/values.ts";
 import type { Endpoint } from "../config/entry.ts";
-import { type Listing, toDefinitions } from "../definitions.ts";
+import { type ToolListing, toDefinitions } from "../definitions.ts";
 import { parseExactly, stringifyExactly } from "../exact-numbers.ts";
 
 /** Equal for entries that start the same server. `node server.js` is another server in another folder. */
@@ -28,7 +28,7 @@ function readStored(key: string): unknown {
 }
 
 /** `silent` is a server that was waited for and gave no listing. It is not waited for again. */
-export function readCached(key: string): Listing | "silent" | undefined {
+export function readCached(key: string): ToolListing | "silent" | undefined {
   const stored = readStored(key);
   if (!isRecord(stored)) return undefined;
   if (stored.tools === null) return "silent";
@@ -37,7 +37,7 @@ export function readCached(key: string): Listing | "silent" | undefined {
   return { tools: toDefinitions(stored.tools), instructions };
 }
 
-export function writeCached(key: string, listing: Listing | "silent"): void {
+export function writeCached(key: string, listing: ToolListing | "silent"): void {
   if (listing === "silent" && readCached(key)) return;
   try {
     writeStateFile(fileOf(key), stringifyExactly(listing === "silent" ? { tools: null } : listing));

@@ -17,7 +17,7 @@ import { VERSION } from "../../system/package.ts";
 import { codeOf, messageOf, UserError } from "../../text/user-error.ts";
 import type { Endpoint } from "../config/entry.ts";
 import type { Secrets } from "../config/secrets.ts";
-import { type Listing, toDefinitions } from "../definitions.ts";
+import { type ToolListing, toDefinitions } from "../definitions.ts";
 import { ChildTransport } from "./child-transport.ts";
 import { fetchExactly } from "./exact-fetch.ts";
 
@@ -69,7 +69,7 @@ export class Connection {
   }
 
   /** Connects and lists. Rejects with a `UserError` that holds no secret, and leaves nothing running then. */
-  async open(timeoutMs = DEFAULT_START_TIMEOUT_MS): Promise<Listing> {
+  async open(timeoutMs = DEFAULT_START_TIMEOUT_MS): Promise<ToolListing> {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(() => reject(new UserError(`no answer within ${formatSeconds(timeoutMs)}`)), timeoutMs);
@@ -90,7 +90,7 @@ export class Connection {
     }
   }
 
-  async list(timeout = DEFAULT_START_TIMEOUT_MS): Promise<Listing> {
+  async list(timeout = DEFAULT_START_TIMEOUT_MS): Promise<ToolListing> {
     const tools: unknown[] = [];
     const cursors = new Set<unknown>(this.client.getServerCapabilities()?.tools ? [undefined] : []);
     for (const cursor of cursors) {

@@ -11,7 +11,7 @@ import { isRecord } from "../../system/values.ts";
 import { messageOf, UserError } from "../../text/user-error.ts";
 import type { Endpoint, ServerEntry } from "../config/entry.ts";
 import type { Secrets } from "../config/secrets.ts";
-import type { Listing } from "../definitions.ts";
+import type { ToolListing } from "../definitions.ts";
 import { withDoubles } from "../exact-numbers.ts";
 import { endpointKey, readCached, writeCached } from "./cache.ts";
 import { Connection, formatSeconds, httpStatusOf, type Listeners } from "./connection.ts";
@@ -43,7 +43,7 @@ function toCallResult({ content = [], ...rest }: Record<string, unknown>): CallT
 export class Upstream {
   readonly entry: ServerEntry;
   /** The latest known, live or cached. A change is a new object. */
-  listing?: Listing;
+  listing?: ToolListing;
   state: UpstreamState = { name: "idle" };
   /** No earlier start of the proxy has heard from this server, or waited for it. */
   readonly isNew: boolean = false;
@@ -161,7 +161,7 @@ export class Upstream {
     this.#refreshing = this.#refreshing.then(async () => this.#keep(await connection.list())).catch(() => {});
   }
 
-  #keep(listing: Listing): void {
+  #keep(listing: ToolListing): void {
     if (JSON.stringify(listing) === JSON.stringify(this.listing)) return;
     this.listing = listing;
     if (this.#target) writeCached(this.#target.key, listing);

@@ -2,7 +2,13 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { hasNestedServers, rawEntriesOf, readConfigFile, requireEntries } from "../../catalog/config/config-file.ts";
-import { isSwitchedOff, matchesAny, qualifiedName, readEntry, type ServerEntry } from "../../catalog/config/entry.ts";
+import {
+  isSwitchedOff,
+  matchesAny,
+  prefixedToolName,
+  readEntry,
+  type ServerEntry,
+} from "../../catalog/config/entry.ts";
 import { thisMachine } from "../../system/folders.ts";
 import { messageOf } from "../../text/user-error.ts";
 import { type ConfigFile, configsInForce, type Site } from "../configs.ts";
@@ -76,7 +82,7 @@ function serversIn(host: Host | undefined, dialect: ServerDialect, sources: Serv
     isNested: hasNestedServers(layer.config),
     isEnabled: !isSwitchedOff(raw) && !switchedOff.includes(name),
     entry: checkedEntry(name, raw, layer.file),
-    hides: (tool) => rules.findLast(([pattern]) => matchesAny([pattern], qualifiedName(name, tool)))?.[1] ?? false,
+    hides: (tool) => rules.findLast(([pattern]) => matchesAny([pattern], prefixedToolName(name, tool)))?.[1] ?? false,
   }));
 }
 

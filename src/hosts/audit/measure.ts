@@ -3,7 +3,7 @@
 import { type Endpoint, isAllowed, type ServerEntry } from "../../catalog/config/entry.ts";
 import type { Secrets } from "../../catalog/config/secrets.ts";
 import { expandEndpoint } from "../../catalog/config/variables.ts";
-import type { Listing } from "../../catalog/definitions.ts";
+import type { ToolListing } from "../../catalog/definitions.ts";
 import { endpointKey, writeCached } from "../../catalog/upstream/cache.ts";
 import { Connection, NeedsOAuth } from "../../catalog/upstream/connection.ts";
 import { confirm } from "../../system/confirm.ts";
@@ -14,7 +14,7 @@ import type { FoundServer } from "./discover.ts";
 
 export type ListingOutcome =
   /** `listing` has what the model sees; `hidden` names the tools that the host's rules keep from it. */
-  | { status: "measured"; entry: ServerEntry; listing: Listing; hidden: string[] }
+  | { status: "measured"; entry: ServerEntry; listing: ToolListing; hidden: string[] }
   | { status: "disabled" | "not-started" | "needs-oauth" | "failed"; reason: string };
 
 export interface StartFlags {
@@ -48,7 +48,7 @@ async function askToStart(lines: string[]): Promise<boolean> {
   return confirm("Start them?");
 }
 
-async function listOnce(endpoint: Endpoint, secrets: Secrets, timeoutMs?: number): Promise<Listing> {
+async function listOnce(endpoint: Endpoint, secrets: Secrets, timeoutMs?: number): Promise<ToolListing> {
   let hasChanged = false;
   const connection = new Connection(endpoint, secrets, { onToolsChanged: () => (hasChanged = true) });
   try {
@@ -67,7 +67,7 @@ async function measureServer(
   { entry, file, hides }: Startable,
   secrets: Secrets,
   { timeout }: StartFlags,
-  listings: Map<string, Promise<Listing>>,
+  listings: Map<string, Promise<ToolListing>>,
 ): Promise<ListingOutcome> {
   try {
     const endpoint = expandEndpoint(entry.endpoint, file, secrets);
@@ -101,7 +101,7 @@ export async function measureServers(
   // Servers have their own process groups, which Ctrl-C does not reach. Exiting ends them.
   const exitOnSignal = (signal: string) => process.exit(signal === "SIGINT" ? 130 : 143);
   process.once("SIGINT", exitOnSignal).once("SIGTERM", exitOnSignal);
-  const listings = new Map<string, Promise<Listing>>();
+  const listings = new Map<string, Promise<ToolListing>>();
   const outcomes = await Promise.all(
     servers.map((server): Promise<ListingOutcome> | ListingOutcome => {
       const { entry } = server;

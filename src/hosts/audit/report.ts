@@ -1,6 +1,6 @@
 /** The figures of `thresh tools`, which `--json` prints as they are. */
 
-import { type Listing, sentText } from "../../catalog/definitions.ts";
+import { sentText, type ToolListing } from "../../catalog/definitions.ts";
 import { withDoubles } from "../../catalog/exact-numbers.ts";
 import { catalogOf } from "../../catalog/proxy/catalog.ts";
 import { listingFor } from "../../catalog/proxy/listing.ts";
@@ -89,7 +89,7 @@ export function reportServer(
   outcome: ListingOutcome,
   count: CountTokens,
 ): ServerReport {
-  const listing: Listing = outcome.status === "measured" ? outcome.listing : { tools: [] };
+  const listing: ToolListing = outcome.status === "measured" ? outcome.listing : { tools: [] };
   const tools = listing.tools.map((tool) => ({
     name: tool.name,
     tokens: count(sentText([tool]).slice(1, -1)),

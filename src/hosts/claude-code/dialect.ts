@@ -1,6 +1,6 @@
 /** Claude Code's servers and the rules that hide their tools, for `thresh tools`. */
 import path from "node:path";
-import { qualifiedName } from "../../catalog/config/entry.ts";
+import { prefixedToolName } from "../../catalog/config/entry.ts";
 import { isRecord, valueAt } from "../../system/values.ts";
 import { type HidingRule, onOneLine, type ServerDialect } from "../audit/dialect.ts";
 import { ConfigReader } from "../config-reader.ts";
@@ -23,7 +23,7 @@ export const claudeCodeDialect: ServerDialect = {
     };
   },
   trimSnippets({ name, file }, tool) {
-    const prefix = `mcp__${qualifiedName(name, "").slice(0, -1)}`;
+    const prefix = `mcp__${prefixedToolName(name, "").slice(0, -1)}`;
     const isShared = path.basename(file) === ".mcp.json";
     return [
       {

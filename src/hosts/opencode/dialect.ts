@@ -1,6 +1,6 @@
 /** OpenCode's servers and the rules that hide their tools, for `thresh tools`. */
 import { rawEntriesOf } from "../../catalog/config/config-file.ts";
-import { qualifiedName } from "../../catalog/config/entry.ts";
+import { prefixedToolName } from "../../catalog/config/entry.ts";
 import { parseJsonc } from "../../system/jsonc.ts";
 import { isRecord } from "../../system/values.ts";
 import { onOneLine, type ServerDialect, switchOffIn } from "../audit/dialect.ts";
@@ -25,7 +25,7 @@ export const openCodeDialect: ServerDialect = {
     return { layers: [...layers, { file: INLINE_CONFIG, scope: "user", config }] };
   },
   trimSnippets({ name, file, isNested }) {
-    const all = `${qualifiedName(name, "")}*`;
+    const all = `${prefixedToolName(name, "")}*`;
     const rule = (effect: string) =>
       isNested ? { permissions: [{ action: all, resource: "*", effect }] } : { permission: { [all]: effect } };
     const off = isNested ? { servers: { [name]: { disabled: true } } } : { [name]: { enabled: false } };

@@ -4,9 +4,9 @@ import { isOverdrawn, minus, type Size } from "../../text/size.ts";
 import { append } from "../scan.ts";
 import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
 import { describeInvisibleChanges } from "./invisible-changes.ts";
-import { type FileChange, isWholeFile } from "./parse-patch.ts";
+import { type FileDiff, isWholeFile } from "./parse-patch.ts";
 
-export interface ShownChange extends FileChange {
+export interface ShownChange extends FileDiff {
   /** Its lines are left to `recall`. */
   isFolded?: boolean;
 }
@@ -26,17 +26,17 @@ const MARKER_CHARACTERS = 26;
 
 const showPath = (path: string) => (/[\n\r]|^[-+@ ]/.test(path) ? JSON.stringify(path) : path);
 
-export function formatCounts({ added, removed }: { added: number; removed: number }): string {
+export function formatLineCounts({ added, removed }: { added: number; removed: number }): string {
   return [added && `+${added}`, removed && `-${removed}`].filter(Boolean).join(" ");
 }
 
-function titleOf(file: FileChange): string {
+function titleOf(file: FileDiff): string {
   const renamed = file.oldPath && `renamed from ${showPath(file.oldPath)}`;
-  const facts = [renamed, ...new Set(file.notes), ...describeInvisibleChanges(file), formatCounts(file)];
+  const facts = [renamed, ...new Set(file.notes), ...describeInvisibleChanges(file), formatLineCounts(file)];
   return `${showPath(file.path)} (${facts.filter(Boolean).join(", ") || "changed"})`;
 }
 
-function bodyOf(file: FileChange): string[] {
+function bodyOf(file: FileDiff): string[] {
   const { hunks } = file;
   const isWhole = isWholeFile(file);
   return hunks.flatMap(({ startLine, symbol, texts }, index) => {

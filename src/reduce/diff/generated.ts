@@ -1,5 +1,5 @@
 /** Tells files that a program wrote, whose changes an agent seldom needs line by line. */
-import type { FileChange } from "./parse-patch.ts";
+import type { FileDiff } from "./parse-patch.ts";
 
 const LOCKFILE =
   /^(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go(?:\.work)?\.sum|packages\.lock\.json|Package\.resolved|gradle\.lockfile|\.terraform\.lock\.hcl|(?:yarn|bun|deno|Cargo|poetry|uv|pdm|pixi|Pipfile|Gemfile|composer|Podfile|pubspec|mix|flake)\.lock)$/;
@@ -9,7 +9,7 @@ const GENERATED_COMMENT =
   /^[-+ ]?\s{0,8}(?:\/\/|#|\/?\*|<!--|--).{0,120}(?:@generated\b|[Gg]enerated .{0,200}DO NOT EDIT)/m;
 
 /** `head` is the file's first lines, where the caller has them. */
-export function generatedKind(file: FileChange, head = ""): "lockfile" | "generated" | undefined {
+export function generatedKind(file: FileDiff, head = ""): "lockfile" | "generated" | undefined {
   const name = file.path.slice(file.path.lastIndexOf("/") + 1);
   if (LOCKFILE.test(name)) return "lockfile";
   const opening = file.hunks[0] && file.hunks[0].startLine <= 1 ? file.hunks[0].texts : [];

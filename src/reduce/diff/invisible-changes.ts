@@ -1,5 +1,5 @@
 /** Names the changes that a reader would miss in the lines themselves, which are always shown as they are. */
-import type { FileChange } from "./parse-patch.ts";
+import type { FileDiff } from "./parse-patch.ts";
 
 const BOM = "\ufeff";
 
@@ -34,7 +34,7 @@ function hasLookalikes([removed, added]: Sides, simplify: (text: string) => stri
 const withoutCarriageReturn = (text: string) => text.replace(/\r$/, "");
 const withoutTrailingSpaces = (text: string) => text.trimEnd() + (text.endsWith("\r") ? "\r" : "");
 
-export function describeInvisibleChanges({ hunks }: FileChange): string[] {
+export function describeInvisibleChanges({ hunks }: FileDiff): string[] {
   const texts = hunks.flatMap((hunk) => hunk.texts);
   const linesWith = (sign: string) =>
     texts.flatMap((text, index) =>

@@ -11,7 +11,7 @@ export interface Hunk {
   symbol?: string;
 }
 
-export interface FileChange {
+export interface FileDiff {
   path: string;
   oldPath?: string;
   /** `new`, `deleted`, `binary`, `conflict`, `mode 100644 → 100755`, and the like. */
@@ -41,12 +41,12 @@ function unquote(name: string): string {
   });
 }
 
-export function newChange(path: string, ...notes: string[]): FileChange {
+export function newChange(path: string, ...notes: string[]): FileDiff {
   return { path, notes, hunks: [], added: 0, removed: 0, body: [] };
 }
 
 /** Whether the hunks hold all of the file, and so need no line numbers. */
-export function isWholeFile({ notes }: FileChange): boolean {
+export function isWholeFile({ notes }: FileDiff): boolean {
   return notes.some((note) => /^(?:new|deleted|untracked|submodule)\b/.test(note));
 }
 
@@ -59,14 +59,14 @@ export function kindOfLine(text: string, hunk?: Hunk): "added" | "removed" | "un
 }
 
 /** Adds a line to the file's last hunk, and counts it. */
-export function addHunkLine(file: FileChange, text: string): void {
+export function addHunkLine(file: FileDiff, text: string): void {
   const hunk = file.hunks.at(-1);
   const kind = kindOfLine(text, hunk);
   hunk?.texts.push(text);
   if (kind === "added" || kind === "removed") file[kind]++;
 }
 
-function readHead(text: string): FileChange | undefined {
+function readHead(text: string): FileDiff | undefined {
   const [, form, names = "", unmerged] = HEAD.exec(text) ?? [];
   if (unmerged !== undefined) return newChange(unquote(unmerged), "conflict");
   if (form === undefined) return undefined;
@@ -75,7 +75,7 @@ function readHead(text: string): FileChange | undefined {
   return newChange(unquote(names.slice(Math.ceil(names.length / 2))).replace(/^\w\//, ""));
 }
 
-function readHeader(text: string, file: FileChange): void {
+function readHeader(text: string, file: FileDiff): void {
   const [, word = "", value = ""] = /^(\w+ (?:mode|from|to|file mode|files)|index) (.*)$/s.exec(text) ?? [];
   if (word === "new file mode") file.notes.push(value === "100644" ? "new" : `new, mode ${value}`);
   else if (word === "deleted file mode") file.notes.push("deleted");
@@ -89,7 +89,7 @@ function readHeader(text: string, file: FileChange): void {
 }
 
 /** False for a line that is no part of the file's patch, such as the next commit's header. */
-function readBodyLine(text: string, file: FileChange): boolean {
+function readBodyLine(text: string, file: FileDiff): boolean {
   const [, ats, start] = HUNK.exec(text) ?? [];
   const isInHunk = file.hunks.length > 0;
   if (ats) file.hunks.push({ startLine: Number(start), parents: ats.length - 1, texts: [] });
@@ -99,9 +99,9 @@ function readBodyLine(text: string, file: FileChange): boolean {
   return true;
 }
 
-export function parsePatch(lines: readonly Line[]): FileChange[] {
-  const files: FileChange[] = [];
-  let file: FileChange | undefined;
+export function parsePatch(lines: readonly Line[]): FileDiff[] {
+  const files: FileDiff[] = [];
+  let file: FileDiff | undefined;
   for (const line of lines) {
     const next = readHead(line.text);
     if (next) files.push(next);

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import type { StructuredPatchHunk } from "diff";
 import { compareTexts } from "../../reduce/diff/compare-texts.ts";
-import { addHunkLine, type FileChange, newChange } from "../../reduce/diff/parse-patch.ts";
+import { addHunkLine, type FileDiff, newChange } from "../../reduce/diff/parse-patch.ts";
 import { gitIn } from "../../system/git.ts";
 import { readTextFile } from "../../system/text-file.ts";
 import { runInWorker } from "../../system/worker.ts";
@@ -30,7 +30,7 @@ interface ComparedFile {
 export interface FileComparison {
   names: [string, string];
   /** Absent when the files have the same bytes and the same mode. */
-  change?: FileChange;
+  change?: FileDiff;
   /** The second file's text. */
   text: string;
 }
@@ -61,7 +61,7 @@ function toByteString({ bytes, encoding }: ComparedFile): string {
   return (encoding === "UTF-8" ? bytes : Buffer.from(decodeOutput(bytes))).toString("latin1");
 }
 
-function addHunks(change: FileChange, hunks: readonly StructuredPatchHunk[]): void {
+function addHunks(change: FileDiff, hunks: readonly StructuredPatchHunk[]): void {
   for (const { newStart, newLines, lines } of hunks) {
     change.hunks.push({ startLine: newStart - (newLines === 0 ? 1 : 0), texts: [] });
     for (const line of lines) addHunkLine(change, spellBytes(Buffer.from(line, "latin1")));

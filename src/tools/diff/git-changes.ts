@@ -1,7 +1,7 @@
 /** Asks git what changed under a path: the patch, the untracked files, and what is staged beside them. */
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { type FileChange, newChange, parsePatch } from "../../reduce/diff/parse-patch.ts";
+import { type FileDiff, newChange, parsePatch } from "../../reduce/diff/parse-patch.ts";
 import { type Git, gitIn, PLAIN_DIFF, splitFields } from "../../system/git.ts";
 import { numberLines } from "../../text/lines.ts";
 import { UsageError, UserError } from "../../text/user-error.ts";
@@ -31,7 +31,7 @@ export interface GitChanges {
   repository: ComparedSides;
   /** What the paths are relative to. */
   folder: string;
-  files: FileChange[];
+  files: FileDiff[];
   /** Whether the new side is the files on disk. */
   isWorkingTree: boolean;
   /** Changes that this diff does not hold, but that an agent must not take for absent. */
@@ -56,7 +56,7 @@ const ONE_SIDED: Record<string, string> = {
 };
 
 /** A conflict in which one side has no file leaves no markers to show. */
-async function explainConflicts(git: Git, files: readonly FileChange[], scope: readonly string[]): Promise<void> {
+async function explainConflicts(git: Git, files: readonly FileDiff[], scope: readonly string[]): Promise<void> {
   const stages = new Map<string, string>();
   for (const row of splitNames(await git(["ls-files", "--unmerged", "-z", ...scope]))) {
     const [, stage = "", name = ""] = / (\d)\t(.*)$/s.exec(row) ?? [];

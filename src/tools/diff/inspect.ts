@@ -6,7 +6,7 @@ import { languageOf, outlineText } from "../../code/outline.ts";
 import type { ShownChange } from "../../reduce/diff/compact.ts";
 import { generatedKind } from "../../reduce/diff/generated.ts";
 import { firstChangedLine } from "../../reduce/diff/narrow-context.ts";
-import { type FileChange, isWholeFile, kindOfLine } from "../../reduce/diff/parse-patch.ts";
+import { type FileDiff, isWholeFile, kindOfLine } from "../../reduce/diff/parse-patch.ts";
 import { isPrivateKey } from "../../system/secrets.ts";
 import type { Workspace } from "../../system/workspace.ts";
 import { decodeOutput, decodeText, isBinary } from "../../text/decode.ts";
@@ -28,9 +28,9 @@ const PLAIN_MODE = "100644";
 
 export const gitModeOf = ({ mode }: Stats) => (mode & 0o100 ? "100755" : PLAIN_MODE);
 
-const fileOf = ({ folder }: GitChanges, change: FileChange) => path.join(folder, change.path);
+const fileOf = ({ folder }: GitChanges, change: FileDiff) => path.join(folder, change.path);
 
-function showAsAdded(change: FileChange, text: string): void {
+function showAsAdded(change: FileDiff, text: string): void {
   const texts = splitLines(text).map((line) => `+${line}`);
   change.added = texts.length;
   if (!text.endsWith("\n")) texts.push("\\ No newline at end of file");
@@ -38,7 +38,7 @@ function showAsAdded(change: FileChange, text: string): void {
 }
 
 /** Gives the number of bytes that it read. */
-function readUntracked(change: FileChange, file: string, maxBytes: number): number {
+function readUntracked(change: FileDiff, file: string, maxBytes: number): number {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) {
     if (!stats) change.notes.push("not readable");
@@ -54,13 +54,13 @@ function readUntracked(change: FileChange, file: string, maxBytes: number): numb
   return bytes.length;
 }
 
-function hide(change: FileChange, ...reasons: string[]): void {
+function hide(change: FileDiff, ...reasons: string[]): void {
   change.hunks = [];
   change.notes.push(...reasons, "secret file, contents not shown");
 }
 
 /** The file's start as far as its first hunk holds it, which for a new or deleted file is all of it. */
-function startInPatch({ hunks: [hunk] }: FileChange): string {
+function startInPatch({ hunks: [hunk] }: FileDiff): string {
   let text = "";
   for (const line of hunk?.texts ?? []) {
     if (text.length >= COMPARED_BYTES) break;
@@ -70,11 +70,11 @@ function startInPatch({ hunks: [hunk] }: FileChange): string {
 }
 
 /** Reads both versions of each file, since a hunk from the middle of a key or a copy does not show what the file is. */
-async function readSuspects(changes: GitChanges, files: readonly FileChange[]): Promise<Map<FileChange, Suspect>> {
+async function readSuspects(changes: GitChanges, files: readonly FileDiff[]): Promise<Map<FileDiff, Suspect>> {
   const edited = files.filter((change) => !isWholeFile(change));
   const ids = edited.flatMap(({ oldBlob, blob }) => [oldBlob, blob]);
   const blobs = await readBlobStarts(changes.git, ids, COMPARED_BYTES);
-  const toSuspect = (change: FileChange): Suspect => {
+  const toSuspect = (change: FileDiff): Suspect => {
     const file = fileOf(changes, change);
     if (isWholeFile(change))
       return { file, texts: [startInPatch(change)], isDeleted: change.notes.includes("deleted") };
@@ -127,7 +127,7 @@ export async function inspectChanges(
 }
 
 /** `text` is the new version of the file. */
-export async function nameHunks(change: FileChange, text: string): Promise<void> {
+export async function nameHunks(change: FileDiff, text: string): Promise<void> {
   const outline = await outlineText(text, change.path).catch(() => undefined);
   for (const hunk of change.hunks) {
     const nested = enclosingDefinition(outline?.definitions ?? [], firstChangedLine(hunk));

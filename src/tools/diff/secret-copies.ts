@@ -42,12 +42,15 @@ interface FileVersion {
 
 type SecretOriginal = Original & { file: string };
 
+/** `path.join` for a name from git. It needs no normalising, which is slow over a whole repository. */
+const inFolder = (top: string, name: string) => top + path.sep + name.replace(/\/$/, "").replaceAll("/", path.sep);
+
 async function listTree(git: Git, top: string, tree: string): Promise<FileVersion[]> {
   // Before the first commit there is no HEAD.
   const rows = splitFields(await git(["ls-tree", "-r", "-z", tree]).catch(() => ""));
   return rows.map((row) => {
     const tab = row.indexOf("\t");
-    return { file: path.join(top, row.slice(tab + 1)), blob: row.slice(row.lastIndexOf(" ", tab) + 1, tab) };
+    return { file: inFolder(top, row.slice(tab + 1)), blob: row.slice(row.lastIndexOf(" ", tab) + 1, tab) };
   });
 }
 
@@ -60,7 +63,7 @@ async function listWorkingTree(git: Git, top: string, workspace: Workspace): Pro
   ]);
   const folders = ignored.filter((name) => name.endsWith("/") && workspace.isDenied(path.join(top, name, "any")));
   const inside = folders.length > 0 ? await list("--others", "--", ...folders.slice(0, MAX_ORIGINALS)) : [];
-  return [...visible, ...ignored, ...inside].map((name) => ({ file: path.join(top, name) }));
+  return [...visible, ...ignored, ...inside].map((name) => ({ file: inFolder(top, name) }));
 }
 
 /** Outside a repository, only the folders of the suspects and the roots are searched. */

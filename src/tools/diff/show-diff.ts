@@ -3,7 +3,7 @@ import path from "node:path";
 import { viewText } from "../../deliver/baseline.ts";
 import type { Reply } from "../../deliver/reply.ts";
 import { deliverText } from "../../deliver/text.ts";
-import { compactChanges, formatCounts, type ShownChange } from "../../reduce/diff/compact.ts";
+import { compactChanges, formatLineCounts, type ShownChange } from "../../reduce/diff/compact.ts";
 import { narrowContext } from "../../reduce/diff/narrow-context.ts";
 import { isWholeFile } from "../../reduce/diff/parse-patch.ts";
 import type { Workspace } from "../../system/workspace.ts";
@@ -55,7 +55,7 @@ function withDefaultContext(files: readonly ShownChange[], call: DiffCall): read
 
 function deliverChanges(files: readonly ShownChange[], call: DiffCall, empty: string, note?: string): string {
   const total = (key: "added" | "removed") => files.reduce((sum, file) => sum + file[key], 0);
-  const counts = formatCounts({ added: total("added"), removed: total("removed") });
+  const counts = formatLineCounts({ added: total("added"), removed: total("removed") });
   const status =
     files.length > 0 ? [`${plural(files.length, "file")} changed`, counts].filter(Boolean).join(", ") : empty;
   const { whole, reduction } = compactChanges(files, call.max_tokens ?? Infinity);
