@@ -1,6 +1,6 @@
 /** Reads pages of a stored output. Only terminal escapes are taken out; nothing is reduced again. */
 import { createReadStream } from "node:fs";
-import stripAnsi from "strip-ansi";
+import { createColourRemover } from "../reduce/diff/git-colours.ts";
 import { findOutput } from "../store/outputs.ts";
 import { createOutputDecoder } from "../text/decode.ts";
 import { formatRange, type LineRange, parseRange } from "../text/lines.ts";
@@ -85,13 +85,16 @@ export async function recall({ handle, lines, find }: RecallRequest): Promise<st
   const file = findOutput(handle.trim().replace(/^recall\s+/, ""));
   const wanted = parseLines(lines ?? "1-");
   const page = new Page(lines === undefined ? FIRST_PAGE : BODY_LIMIT);
+  const uncolour = createColourRemover();
   let matches = 0;
 
   const total = await scanLines(file, (rawText, number) => {
+    // It must see every line, to know which lie inside a patch, where escapes may be the change.
+    const plain = uncolour(rawText);
     // A search goes on past a full page, to count its matches.
     if (number < wanted.startLine || number > wanted.endLine || (page.next && !find)) return;
     const offset = number === wanted.startLine ? wanted.offset : 0;
-    const text = stripAnsi(rawText).slice(offset);
+    const text = plain.slice(offset);
     const at = text.indexOf(find ?? "");
     if (at === -1) return;
     matches++;

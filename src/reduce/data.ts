@@ -1,111 +1,69 @@
-/** Data is shown as it is, or with one marked cut. This tells it from logs by its look, and makes that cut. */
-import { type Line, streamLines } from "../text/lines.ts";
-import { BODY_LIMIT, keep, MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
+/** Shows data as it is, or with one marked cut in its middle. */
+import { countIdenticalLines, countLines, type Line, splitLines, streamBlocks } from "../text/lines.ts";
+import { BODY_LIMIT, CUT_SHARES, keep, MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
+import { countFitting, type Size, scaleSize } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
-import { noiseRuleFor } from "./noise/rules.ts";
-import { isLogLine, isWarningLine } from "./noise/salience.ts";
-import { anyOf, isBlank } from "./scan.ts";
-import type { TokenBudget } from "./size.ts";
+import { fitWhole, MARKER_SIZE, type TokenBudget } from "./size.ts";
 
-const JSON_OPENING = /^\s*(?:[{[]\s*$|\{\s*["}]|\[\s*(?:[{["\]]|-?\d[\d.]*\s*(?:,|\]\s*$)))/;
-const JSON_LOG = /"(?:level|severity|lvl|levelname)" ?:/;
-const DOCUMENT_OPENING =
-  /^(?:diff --git |--- \S.*\n\+\+\+ |<\?xml|<!doctype|<html|#!\/|HTTP\/[\d.]+ \d{3}|usage: |r?"""|\/\*[*!\s])/i;
-const SEARCH_HIT = /^[^\s:]+\.\w+[:-]\d+[:-](?!\d*:? ?(?:error|warning|note|fatal|[A-Z]+\d+)\b|\d+: )/;
-const SOURCE = anyOf(
-  /^\s*(?:def|class|import|from|return|function|const|let|var|export|if|for|fn|pub|func|use|package|#include)\b.*[\w:;{(),'"]$/,
-  /^\s*[\])}]+[;,]?$|[;{]$|^\s*(?:- )?"?[\w.-]+"?(?::$| ?= ?\S+$)|^\s+(?:- )?"?[\w.-]+"?: \S/,
-);
-const SEPARATORS = [/\t/g, /,/g, /;/g, /[|│]/g, /\S {2,}(?=\S)/g];
-const SAMPLE_LINES = 300;
-
-/** Most rows have the same number of cells. */
-function isTable(texts: readonly string[]): boolean {
-  return SEPARATORS.some((separator, index) => {
-    const rows = new Map<number, number>();
-    for (const text of texts) {
-      const cuts = (index === 1 ? text.replace(/"[^"]*"/g, "") : text).match(separator)?.length ?? 0;
-      rows.set(cuts, (rows.get(cuts) ?? 0) + 1);
-    }
-    const fewest = index === 0 || (index === 1 && !texts.some((text) => text.includes(", "))) ? 1 : 2;
-    return [...rows].some(([cuts, count]) => cuts >= fewest && count >= Math.max(3, texts.length * 0.8));
-  });
-}
-
-/** Markdown with code in it. What it quotes of test runs and compilers is no output of this command. */
-export function looksLikeMarkdown(lines: readonly Line[]): boolean {
-  const count = (pattern: RegExp) => lines.slice(0, BODY_LIMIT.lines).filter(({ text }) => pattern.test(text)).length;
-  const opensAsOne = lines.slice(0, 10).some(({ text }) => /^#{1,2} \S|^<(?:h1|p|div)\b/.test(text));
-  return opensAsOne && count(/^#{1,4} \S/) >= 2 && count(/^```/) >= 2;
-}
-
-/** Whether lines from an unknown program are JSON, a table, a patch, search hits or source code. */
-export function looksLikeData(lines: readonly Line[]): boolean {
-  const step = Math.ceil(lines.length / SAMPLE_LINES);
-  const sample = lines.filter((_, index) => index % step === 0).map((line) => line.text.slice(0, 1000));
-  const texts = sample.filter((text) => !isBlank(text));
-  const share = (test: (text: string) => boolean) => texts.filter(test).length / texts.length;
-  const opening = lines.slice(0, 3).map((line) => line.text.slice(0, 200));
-  if (JSON_OPENING.test(opening[0] ?? "")) return lines.length < 50 || share((text) => JSON_LOG.test(text)) < 0.8;
-  if (DOCUMENT_OPENING.test(opening.join("\n"))) return true;
-  if (share((text) => /^\s*\d+:\d+ +(?:error|warning) |\d%\s*[|[]/.test(text)) > 0.3) return false;
-  const isDelimited = (text: string) => /\t|^[^,]*,\S[^,]*,\S|^[|│]/.test(text);
-  if (share((text) => isLogLine(text) && !isDelimited(text)) > 0.3) return false;
-  return isTable(texts) || share((text) => SEARCH_HIT.test(text)) > 0.8 || share((text) => SOURCE.test(text)) > 0.3;
-}
-
-/** Whether an unknown program's lines may be its results: few carry a time or a level, or are noise or diagnostics. */
-export function looksLikeResults(lines: readonly Line[]): boolean {
-  const isChatter = ({ text }: Line) => isLogLine(text) || isWarningLine(text) || noiseRuleFor(text) !== undefined;
-  return lines.filter(isChatter).length < lines.length * 0.1;
-}
-
-/** Holds the two ends of a text of any size. Each is enough to fill a reply. */
-export function holdEnds(texts: Iterable<string>): Line[] {
-  const head: Line[] = [];
-  let tail: Line[] = [];
-  let [number, characters] = [0, 0];
-  for (const whole of texts) {
-    const text = whole.length > 2 * BODY_LIMIT.characters ? whole.slice(0, 48_000) + whole.slice(-2000) : whole;
-    (head.length <= BODY_LIMIT.lines ? head : tail).push({ number: ++number, text });
-    characters += text.length;
-    if (tail.length < 4 * BODY_LIMIT.lines && (characters < 32e6 || tail.length < 200)) continue;
-    tail = tail.slice(characters < 32e6 ? -BODY_LIMIT.lines : -100);
-    characters = 0;
-  }
-  return head.concat(tail);
-}
-
-const costOf = (span: Span) => (span.kind === "kept" ? span.text.slice(0, MAX_LINE_CHARACTERS) : "[… lockfile, lines]");
-const startOf = (span: Span | undefined) => span?.startLine ?? 1;
-
-/** How many of `spans`, from the start, fit in `share` of the reply and of `maxTokens`. */
-function countFitting(spans: readonly Span[], share: number, maxTokens: number): number {
-  let [characters, tokens] = [0, 0];
-  const over = spans.findIndex((span, index) => {
-    characters += costOf(span).length + 1;
-    if (maxTokens !== Infinity) tokens += estimateTokens(`${costOf(span)}\n`);
-    return (
-      characters > BODY_LIMIT.characters * share || index >= BODY_LIMIT.lines * share || tokens > maxTokens * share
-    );
-  });
-  return over === -1 ? spans.length : over;
-}
-
-/** `spans` stand for consecutive raw lines. Past the reply limit or `maxTokens`, their middle goes. */
-export function cutData(spans: readonly Span[], maxTokens: number): Span[] {
-  if (countFitting(spans, 1, maxTokens) === spans.length) return [...spans];
-  const room = maxTokens - MARKER_TOKENS;
-  const headEnd = Math.max(1, countFitting(spans, 0.79, room));
-  const tailStart = spans.length - countFitting(spans.toReversed(), 0.2, room);
-  if (tailStart <= headEnd) return [...spans];
-  const endLine = tailStart < spans.length ? startOf(spans[tailStart]) - 1 : startOf(spans.at(-1));
-  const cut: Span = { kind: "omitted", startLine: startOf(spans[headEnd]), endLine };
-  return [...spans.slice(0, headEnd), cut, ...spans.slice(tailStart)];
-}
+/** Of a huge output's end this much is held, which fills the end of a reply unless its lines are enormous. */
+const TAIL_CHARACTERS = 2_000_000;
 
 export function keepAll(lines: readonly Line[]): Span[] {
   return lines.map((line) => keep(line.text, { startLine: line.number }));
+}
+
+/** A line too long for any reply keeps only its ends, which is all that `deliver` will show of it. */
+function keepText(text: string, startLine: number): Span {
+  return keep(text.length > 2 * BODY_LIMIT.characters ? text.slice(0, 48_000) + text.slice(-2000) : text, {
+    startLine,
+  });
+}
+
+/** The two ends of a text of any size, each enough to fill a reply, and one omitted span for the lines between. */
+function keepHeadAndTail(chunks: Iterable<string>): Span[] {
+  const head: Span[] = [];
+  const tail: string[] = [];
+  let [headCharacters, tailCharacters, skippedLines] = [0, 0, 0];
+  for (const block of streamBlocks(chunks)) {
+    if (head.length <= BODY_LIMIT.lines && headCharacters <= BODY_LIMIT.characters) {
+      for (const text of splitLines(block)) {
+        head.push(keepText(text, head.length + 1));
+        headCharacters += Math.min(text.length, MAX_LINE_CHARACTERS);
+      }
+      continue;
+    }
+    tail.push(block);
+    tailCharacters += block.length;
+    while (tailCharacters - (tail[0] as string).length > TAIL_CHARACTERS) {
+      const oldest = tail.shift() as string;
+      tailCharacters -= oldest.length;
+      skippedLines += countIdenticalLines(oldest) ?? countLines(oldest);
+    }
+  }
+  const texts = splitLines(tail.join(""));
+  const last = texts.slice(-BODY_LIMIT.lines);
+  const endLine = head.length + skippedLines + texts.length - last.length;
+  const gap: Span[] = endLine > head.length ? [{ kind: "omitted", startLine: head.length + 1, endLine }] : [];
+  return [...head, ...gap, ...last.map((text, index) => keepText(text, endLine + index + 1))];
+}
+
+const firstLineOf = (span: Span | undefined) => span?.startLine ?? 1;
+
+/** `spans` stand for consecutive raw lines. Past the reply limit or `maxTokens`, their middle goes. */
+export function cutData(spans: readonly Span[], maxTokens: number): Span[] {
+  const measure = (span: Span): Size => {
+    if (span.kind === "omitted") return MARKER_SIZE;
+    const text = `${span.text.slice(0, MAX_LINE_CHARACTERS)}\n`;
+    return { tokens: maxTokens === Infinity ? 0 : estimateTokens(text), characters: text.length, lines: 1 };
+  };
+  if (countFitting(spans, { ...BODY_LIMIT, tokens: maxTokens }, measure) === spans.length) return [...spans];
+  const room = { ...BODY_LIMIT, tokens: maxTokens - MARKER_TOKENS };
+  const headEnd = Math.max(1, countFitting(spans, scaleSize(room, CUT_SHARES.head), measure));
+  const tailStart = spans.length - countFitting(spans.toReversed(), scaleSize(room, CUT_SHARES.tail), measure);
+  if (tailStart <= headEnd) return [...spans];
+  const endLine = tailStart < spans.length ? firstLineOf(spans[tailStart]) - 1 : firstLineOf(spans.at(-1));
+  const cut: Span = { kind: "omitted", startLine: firstLineOf(spans[headEnd]), endLine };
+  return [...spans.slice(0, headEnd), cut, ...spans.slice(tailStart)];
 }
 
 /** The default budget is for logs. Only one that the caller chose applies to data. */
@@ -113,7 +71,13 @@ export function dataTokens({ maxTokens, isBudgetExplicit }: TokenBudget): number
   return isBudgetExplicit ? maxTokens : Infinity;
 }
 
+/** `cutData` for a budget. Data that fits the budget also keeps its long lines whole. */
+export function fitData(spans: readonly Span[], budget: TokenBudget): Span[] {
+  const hasLongLine = spans.some((span) => span.kind === "kept" && span.text.length > MAX_LINE_CHARACTERS);
+  return (hasLongLine && fitWhole(spans, budget.maxTokens)) || cutData(spans, dataTokens(budget));
+}
+
 /** `chunks` are the decoded output, cut anywhere. */
 export function reduceData(chunks: Iterable<string>, budget: TokenBudget): Span[] {
-  return cutData(keepAll(holdEnds(streamLines(chunks))), dataTokens(budget));
+  return fitData(keepHeadAndTail(chunks), budget);
 }

@@ -6,7 +6,8 @@ import { type Line, streamLines } from "../text/lines.ts";
 import { reduceSections } from "./compound/reduce-sections.ts";
 import { mayRunTests } from "./compound/split-around-runs.ts";
 import type { OutputContext, ReadOutput, ReducedOutput } from "./context.ts";
-import { cutData, dataTokens, looksLikeMarkdown, reduceData } from "./data.ts";
+import { cutData, dataTokens, reduceData } from "./data.ts";
+import { looksLikeMarkdown } from "./data-formats.ts";
 import { reducePatch } from "./diff/printed-patch.ts";
 import { readScreenLines } from "./noise/log.ts";
 

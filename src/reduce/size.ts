@@ -1,6 +1,6 @@
 /** Measures spans against the three limits of a reply. */
 import { countLines } from "../text/lines.ts";
-import { MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
+import { BODY_LIMIT, MARKER_TOKENS, MAX_LINE_CHARACTERS, type Span } from "../text/reduction.ts";
 import type { Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
@@ -12,7 +12,7 @@ export interface TokenBudget {
 
 export const MARKER_SIZE: Size = { tokens: MARKER_TOKENS, characters: 80, lines: 1 };
 
-/** It stops counting once past `maxTokens`, for a caller that only asks whether the spans fit. */
+/** The size of spans as `deliver` will show them. Counting stops past `maxTokens`, for callers that only ask what fits. */
 export function sizeOfSpans(spans: readonly Span[], maxTokens = Infinity): Size {
   const size = { tokens: 0, characters: 0, lines: 0 };
   for (const span of spans) {
@@ -25,5 +25,16 @@ export function sizeOfSpans(spans: readonly Span[], maxTokens = Infinity): Size 
   return size;
 }
 
-/** @deprecated Use `sizeOfSpans`. */
-export const sizeOf = sizeOfSpans;
+/** The spans with their long lines protected from clipping, if all that they keep fits in `maxTokens` and a reply. */
+export function fitWhole(spans: readonly Span[], maxTokens: number): Span[] | undefined {
+  const texts = spans.flatMap((span) => (span.kind === "kept" ? [span.text] : []));
+  const characters = texts.reduce(
+    (sum, text) => sum + text.length + 1,
+    (spans.length - texts.length) * MARKER_SIZE.characters,
+  );
+  if (spans.length > BODY_LIMIT.lines || characters > BODY_LIMIT.characters) return undefined;
+  // No character is more than three tokens, so most short outputs need no estimate.
+  if (characters * 3 > maxTokens && estimateTokens(texts.join("\n")) > maxTokens) return undefined;
+  const isLong = (span: Span) => span.kind === "kept" && span.text.length > MAX_LINE_CHARACTERS;
+  return spans.map((span) => (isLong(span) ? { ...span, isUnclipped: true } : span));
+}

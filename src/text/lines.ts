@@ -8,6 +8,8 @@ export interface Line {
   repeats?: number;
   /** The number of the last of those lines. */
   lastRepeat?: number;
+  /** The lines that were set aside after this one and repeat no line that is held. */
+  unmatched?: LineRange & { count: number };
 }
 
 export interface LineRange {

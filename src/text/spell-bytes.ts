@@ -30,9 +30,3 @@ export function createSpeller(): (chunk?: Uint8Array) => string {
     return spellBytes(bytes.subarray(0, end));
   };
 }
-
-export function* spellChunks(chunks: Iterable<Uint8Array>): Generator<string> {
-  const spell = createSpeller();
-  for (const chunk of chunks) yield spell(chunk);
-  yield spell();
-}

@@ -15,6 +15,11 @@ const CASES = {
       " 45%|████▌     | 45/100 [00:01<00:01, 44.1it/s]disk is full",
       "⠋ error: no route",
       "# ===== 5% rule",
+      "root   [##################  ] 90%",
+      "eu-west ████████████░░░░ 12/16 GB",
+      "#################### 20%",
+      "⣀⣠⣤⣶⣿ load",
+      "100%|██████████| 9/9 [00:01<00:00, 8.1it/s, loss=0.21]",
     ],
   ],
   django: [
@@ -23,7 +28,7 @@ const CASES = {
   ],
   npm: [
     ["npm notice New major version of npm available!", "npm error"],
-    ["npm error code E404", "added 3 packages in 1s", "2 high severity vulnerabilities"],
+    ["npm error code E404", "added 3 packages in 1s", "2 high severity vulnerabilities", "npm notice 1.2kB README.md"],
   ],
   deprecations: [["npm warn deprecated glob@7.2.3: no longer supported"], ["npm warn EBADENGINE Unsupported engine {"]],
   pnpm: [
@@ -68,6 +73,49 @@ const CASES = {
   wget: [["    50K .......... .......... .......... .......... ..........  2% 4.1M 1s"], ["Saving to: ‘blob’"]],
   docker: [["a1b2c3d4e5f6: Pull complete"], ["Status: Downloaded newer image for node:20"]],
   make: [["make[1]: Entering directory '/home/dev/shop'"], ["make[1]: *** [all] Error 2"]],
+  "encoding warnings": [
+    ["[WARNING] File encoding has not been set, using platform encoding UTF-8, i.e. build is platform dependent!"],
+    ["[WARNING] JAR will be empty - no content was marked for inclusion!"],
+  ],
+  gradle: [["> Task :app:processResources NO-SOURCE"], ["> Task :app:compileJava FAILED", "> Task :app:jar"]],
+  "build steps": [
+    [
+      "[ 12%] Building CXX object CMakeFiles/shop.dir/cart.cpp.o",
+      "[3/42] Compiling C object a.p/a.c.o",
+      "  CC      a.o",
+    ],
+    ["[100%] Linking C executable shop", "[3/9] Building the index", "  LD      vmlinux"],
+  ],
+  "compile commands": [
+    ["cc -O2   -c -o cart.o cart.c", "/usr/bin/x86_64-linux-gnu-g++-12 -Iinclude -o a.o -c src/a.cpp"],
+    ["cc -o shop main.o", "gcc: error: unrecognized option in -c a.c", "\tgcc -c a.c"],
+  ],
+  cmake: [
+    ["-- Looking for unistd.h - found", "-- Configuring done (0.4s)"],
+    ["-- Looking for zstd.h - not found", "-- Performing Test HAS_LTO - Failed", "-- Could NOT find ZLIB"],
+  ],
+  meson: [["Host machine cpu: x86_64"], ["Run-time dependency zlib found: NO"]],
+  setuptools: [
+    ["copying shop/cart.py -> build/lib/shop", "adding 'shop/cart.py'"],
+    ["copying a.csv -> backup/", "running migrations", "adding 'shop/logo.png'"],
+  ],
+  tsc: [
+    ["3:15:03 AM - Project 'a/tsconfig.json' is up to date because newest input is older than output"],
+    ["3:15:03 AM - Building project 'a/tsconfig.json'...", "3:15:03 AM - Found 2 errors. Watching for file changes."],
+  ],
+  "Node's frames": [
+    ["    at Module._load (node:internal/modules/cjs/loader:1038:27)"],
+    ["    at load (/app/internal/a.js:1:2)", "    at Object.openSync (node:fs:573:18)"],
+  ],
+  vite: [["rendering chunks..."], ["✓ built in 1.04s"]],
+  webpack: [
+    ["  ./src/cart.js 752 bytes [built] [code generated]", "runtime modules 6.4 KiB 8 modules"],
+    ["  ./src/cart.js 752 bytes [built] [code generated] [1 error]"],
+  ],
+  "bundled files": [
+    ["dist/assets/cart-RWss6yLt.js   0.54 kB │ gzip: 0.20 kB", "asset 650.js 4.4 KiB [emitted] [minimized]"],
+    ["asset main.js 900 KiB [emitted] [minimized] [big] (name: main)", "report.pdf   12.50 kB"],
+  ],
 };
 
 test.for(NOISE_RULES)("$name", ({ name }) => {

@@ -2,12 +2,13 @@
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { renderTerminal } from "../../src/reduce/noise/terminal.ts";
+import { playOnTerminal } from "../../src/reduce/noise/terminal.ts";
+import { numberLines } from "../../src/text/lines.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 
 const { Terminal } = createRequire(new URL("../packages/main/", import.meta.url))("@xterm/headless");
 
-const render = (text) => [...renderTerminal(text.split("\n"))].map((line) => line.text.trimEnd());
+const render = (text) => [...playOnTerminal(numberLines(text))].map((line) => line.text.trimEnd());
 
 test("redraws end as they do in xterm", async () => {
   const piece = fc.constantFrom(

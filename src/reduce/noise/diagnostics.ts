@@ -1,115 +1,211 @@
-/** Reads the diagnostics of compilers and linters: tsc, eslint, ruff, mypy, rustc, gcc, clang, javac and go vet. */
+/**
+ * Reads the diagnostics of compilers and linters. Tools are many but layouts are few, so there is one reader for each
+ * way to set a place beside a message, and a linter that we have never seen is read like the others.
+ */
 import type { Line } from "../../text/lines.ts";
-import { isBlank, seek, textAt } from "../scan.ts";
+import { anyOf, indentOf, isBlank, seek, textAt, textsOf } from "../scan.ts";
+import { isErrorLine } from "./salience.ts";
 
 export interface Diagnostic {
   severity: "error" | "warning";
   /** As printed: `a.c:3:9` or `a.ts(3,9)`. */
   place: string;
-  /** With its severity and code. */
+  /** With its severity and its rule. */
   message: string;
-  /** Set where the first raw line lacks the place, so that only `place` and `message` together tell it. */
-  isSplit: boolean;
-  /** How many lines of preamble come before the message. */
-  head?: number;
+  /** The exact format of a compiler. Only such diagnostics are shortened in output that fits its budget. */
+  isFromCompiler?: boolean;
+  /** A row under its file's name, whose own line does not tell its place. */
+  isRow?: boolean;
+  /** How many lines of includes and instantiations come before the message. */
+  preambleLines?: number;
   /** For an error inside a template, the line that names the code which used it. */
   origin?: Line;
 }
 
-const ONE_LINE =
-  /^(?:\[(ERROR|WARNING)\] |vet: )?((?:[A-Za-z]:)?[^\s:(][^:(]{0,250}\.\w{1,8}(?::\d+(?::\d+)?|\(\d+,\d+\)|:\[\d+,\d+\]))(?::| -)? (.+)/;
-const SEVERITY = /^(?:fatal )?(error)\b|^(\w*[Ww]arning)\b|^([A-Z]{1,4}\d{3,4})\b/;
-const ARROW = /^\s*--> (.+:\d+:\d+)$/;
-const ESLINT_ROW = /^ +(\d+:\d+) +(error|warning) +(.+)/;
-const ESLINT_FILE = /^(?:[A-Za-z]:)?[\\/].*\.\w+$/;
+/** A diagnostic, and the index after its last line. */
+type Found = { diagnostic: Diagnostic; end: number } | undefined;
+
+/** Patterns see only this much of a line, which bounds their cost. */
+const startOf = (lines: readonly Line[], at: number) => textAt(lines, at).slice(0, 500);
+
+const FILE_AND_LINE = String.raw`(?:[A-Za-z]:|file:)?[^\s:(][^:(]{0,250}\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+,\d+\)|:\[\d+,\d+\])`;
+const WARNING_MARK = /^\W{0,4}warn(?:ing)?\b|^[!⚠▲ℹi] /i;
+const severityOf = (message: string) => (WARNING_MARK.test(message) ? "warning" : "error");
+
 /** gcc says where it is before it says what is wrong. */
-const PREAMBLE =
-  /^[^\s:]+: (?:In (?:\w+ ){0,2}(?:function|constructor|destructor|instantiation|substitution)|At top level)|^In file included from |^ +from \S+:\d+[,:]$/;
-const INSTANTIATION = /^([^\s:]+:\d+(?::\d+)?): +(?:recursively )?required (?:from|by) /;
+const PREAMBLE = anyOf(
+  /^[^\s:]+: (?:In (?:\w+ ){0,2}(?:function|constructor|destructor|instantiation|substitution)|At top level)/,
+  /^In file included from |^ +from \S+:\d+[,:]$|^[^\s:]+:\d+(?::\d+)?: +(?:recursively )?required (?:from|by) /,
+);
 const MAX_PREAMBLE_LINES = 40;
 const NOTE = /^[^\s:]+:\d+(?::\d+)?: +note:/;
-const FOLLOWER = /^\s+\S|^\d+ +\||^[^\s:]+:\d+(?::\d+)?: +(?:note:|required from) /;
+const SNIPPET = /^ *\d* +\|(?: |$)|^\s*[~^][~^ ]*$/;
+const CARETS = /^\s*[~^][~^ ]*$/;
+const INDENTED = /^(?:\[ERROR\] )?\s+\S/;
+const BUILD_STEP = /^ {2}[A-Z]{2,6} {2,}\S|^ +(?:Compiling|Checking|Finished) /;
+const PLACE_FIRST = new RegExp(
+  String.raw`^(?:\[(ERROR|WARN(?:ING)?)\] |([ew]): |vet: | {2}(?=\S+ - (?:error|warning)))?(${FILE_AND_LINE})(?::| -)? +(.+)`,
+);
+const COMPILER_SEVERITY = /^(?:fatal )?error\b|^(\w*[Ww]arning)\b/;
+const RULE_CODE = /^[A-Z]{1,4}\d{3,4}\b/;
 
-export class DiagnosticReader {
-  readonly #lines: readonly Line[];
-  #eslintFile = "";
-
-  constructor(lines: readonly Line[]) {
-    this.#lines = lines;
-  }
-
-  /** Call in order. Gives the diagnostic that starts at `at` and the index after its last line. */
-  readAt(at: number): { diagnostic: Diagnostic; end: number } | undefined {
-    const lines = this.#lines;
-    const start = this.#skipPreamble(at);
-    const [text, next] = [textAt(lines, start), textAt(lines, start + 1).slice(0, 500)];
-
-    const isFile = ESLINT_ROW.test(next) && ESLINT_FILE.test(text.slice(0, 500));
-    if (isFile) this.#eslintFile = text;
-    const [, position, level, said = ""] = (this.#eslintFile && ESLINT_ROW.exec(isFile ? next : text)) || [];
-    if (position) {
-      const message = `${level}: ${said.replace(/ {2,}/g, "  ").trimEnd()}`;
-      const severity = level === "error" ? "error" : "warning";
-      const place = `${this.#eslintFile}:${position}`;
-      return { diagnostic: { severity, place, message, isSplit: true }, end: start + (isFile ? 2 : 1) };
-    }
-
-    const arrow = ARROW.exec(next)?.[1];
-    if (arrow && /^\w/.test(text)) {
-      const severity = text.startsWith("warning") ? "warning" : "error";
-      const end = seek(lines, start + 2, (each) => isBlank(each) || /^(?:error|warning)\b/.test(each));
-      return { diagnostic: { severity, place: arrow, message: text, isSplit: true }, end };
-    }
-
-    const [, tag, place, message = ""] = ONE_LINE.exec(text) ?? [];
-    const [, error, warning, code] = SEVERITY.exec(message) ?? [];
-    if (!place || !(tag || error || warning || code || /\.go:\d+:\d+$/.test(place))) return undefined;
-    const severity = warning || tag === "WARNING" ? "warning" : "error";
-    const origin = lines.slice(at, start).findLast((line) => line.text.endsWith(" required from here"));
-    return {
-      diagnostic: { severity, place, message, isSplit: false, head: start - at, origin },
-      end: this.#endOfFollowers(start + 1),
-    };
-  }
-
-  #skipPreamble(at: number): number {
-    const isPreamble = (text: string) => PREAMBLE.test(text) || INSTANTIATION.test(text);
-    return seek(
-      this.#lines,
-      at,
-      (text) => !isPreamble(text.slice(0, 300)),
-      Math.min(this.#lines.length, at + MAX_PREAMBLE_LINES),
-    );
-  }
-
-  /** `tsc --pretty` sets its snippet apart with a blank line, and numbers it without a bar. */
-  #endOfFollowers(from: number): number {
-    const lines = this.#lines;
-    const isStep = (text: string) => /^ {2}[A-Z]{2,6} {2,}\S|^ +(?:Compiling|Checking|Finished) /.test(text);
-    const isOther = (text: string) => !FOLLOWER.test(text.slice(0, 300)) || isStep(text) || PREAMBLE.test(text);
-    let end = seek(lines, from, isOther);
-    // A note in a header comes after the chain of files that included it.
-    for (
-      let note = this.#skipPreamble(end);
-      note > end && NOTE.test(textAt(lines, note).slice(0, 300));
-      note = this.#skipPreamble(end)
-    ) {
-      end = seek(lines, note + 1, isOther);
-    }
-    const hasSnippet = isBlank(textAt(lines, end)) && /^\s+~+\s*$/.test(textAt(lines, end + 2).slice(0, 500));
-    return hasSnippet ? end + 3 : end;
-  }
+function skipPreamble(lines: readonly Line[], at: number): number {
+  const limit = Math.min(lines.length, at + MAX_PREAMBLE_LINES);
+  return seek(lines, at, (text) => !PREAMBLE.test(text.slice(0, 300)), limit);
 }
 
+/** The index after the snippets and notes from `from` on. An error also owns the indented lines that explain it. */
+function endOfSnippets(lines: readonly Line[], from: number, ownsIndented: boolean): number {
+  const belongs = (index: number) => {
+    const text = startOf(lines, index);
+    if (PREAMBLE.test(text) || BUILD_STEP.test(text) || (PLACE_FIRST.test(text) && !NOTE.test(text))) return false;
+    const isSource = !isBlank(text) && CARETS.test(startOf(lines, index + 1));
+    return SNIPPET.test(text) || NOTE.test(text) || isSource || (ownsIndented && INDENTED.test(text));
+  };
+  let end = from;
+  // A note in a header comes after the chain of files that included it.
+  for (let next = from; next === from || NOTE.test(startOf(lines, next)); next = skipPreamble(lines, end)) {
+    end = seek(lines, next, (_, index) => !belongs(index));
+    if (end === next) break;
+  }
+  // `tsc --pretty` sets its snippet apart with a blank line.
+  return isBlank(textAt(lines, end)) && CARETS.test(startOf(lines, end + 2)) ? end + 3 : end;
+}
+
+/** `a.c:3:9: error: message`, as from gcc, clang, javac, tsc, mypy, go vet, flake8 and golangci-lint. */
+function readPlaceFirst(lines: readonly Line[], at: number): Found {
+  const start = skipPreamble(lines, at);
+  const [, tag, letter, place, said = ""] = PLACE_FIRST.exec(textAt(lines, start)) ?? [];
+  if (!place) return undefined;
+  const stated = COMPILER_SEVERITY.exec(said);
+  const isFromCompiler = Boolean(tag || letter || stated);
+  // Loggers print `main.go:42: started` too, but never with a column.
+  if (!isFromCompiler && !RULE_CODE.test(said) && (!/:\d+:\d+$/.test(place) || said.startsWith("note:"))) {
+    return undefined;
+  }
+  const isWarning = stated ? stated[1] !== undefined : /^w/i.test(tag ?? letter ?? "");
+  const severity = isWarning ? "warning" : "error";
+  const message = isFromCompiler && !stated ? `${severity}: ${said}` : said;
+  const origin = lines.slice(at, start).findLast((line) => line.text.endsWith(" required from here"));
+  return {
+    diagnostic: { severity, place, message, isFromCompiler, preambleLines: start - at, origin },
+    end: endOfSnippets(lines, start + 1, !isWarning),
+  };
+}
+
+const ARROW_PLACE = new RegExp(
+  String.raw`^\s*(-->|[,╭┌][-─]+\[? ?|(?:Location|File): )\s*(${FILE_AND_LINE})(?:-\d+)? ?\]?\s*$`,
+);
+const BARE_PLACE = new RegExp(String.raw`^\s*(?:(?:in|on|file|→):? +)?(?=\S+$)(${FILE_AND_LINE}):?$`, "i");
+const FRAME_LINE = /^\s*\d* *[|│]|^─+╯|^(?:note|help)\b|^\.\.\.$/;
+const MAX_LINES_TO_PLACE = 4;
+
+/** The line after `at` that holds only a place. Blank lines and indented details may come between. */
+function findPlaceLine(
+  lines: readonly Line[],
+  at: number,
+): { index: number; place: string; mark?: string } | undefined {
+  const indent = indentOf(textAt(lines, at));
+  for (let index = at + 1; index <= at + MAX_LINES_TO_PLACE; index++) {
+    const text = startOf(lines, index);
+    const [, mark, place] = ARROW_PLACE.exec(text) ?? [];
+    // An arrow points from the line just above it. A labelled place may close a list of details.
+    if (place && (index === at + 1 || mark?.endsWith(": "))) return { index, place, mark };
+    const bare = indentOf(text) > indent && BARE_PLACE.exec(text)?.[1];
+    if (bare) return { index, place: bare };
+    if (!isBlank(text) && indentOf(text) <= indent) return undefined;
+  }
+  return undefined;
+}
+
+/** A message and then its place, as from rustc, ruff, oxlint, esbuild and bandit. */
+function readMessageFirst(lines: readonly Line[], at: number): Found {
+  const found = findPlaceLine(lines, at);
+  if (!found) return undefined;
+  const text = textAt(lines, at);
+  const message = text.trimStart();
+  if (!found.mark && !isErrorLine(message) && !WARNING_MARK.test(message)) return undefined;
+  const isFromCompiler = found.mark === "-->" && /^(?:error|warning)\b/.test(text);
+  const isOutside = (each: string) => {
+    if (isBlank(each) || /^(?:error|warning)\b/.test(each)) return true;
+    return found.mark !== "-->" && indentOf(each) === 0 && !FRAME_LINE.test(each) && !/^\d+\s/.test(each);
+  };
+  const isNextMessage = (index: number) => !FRAME_LINE.test(textAt(lines, index)) && findPlaceLine(lines, index);
+  const end = seek(lines, found.index + 1, (each, index) => isOutside(each) || Boolean(isNextMessage(index)));
+  return { diagnostic: { severity: severityOf(message), place: found.place, message, isFromCompiler }, end };
+}
+
+const PLACE_HEADING = new RegExp(
+  String.raw`^ ?(?:at )?(${FILE_AND_LINE}|\S+\.\w+(?= \S+ +━))(?: (\S+).* ━{3,})?:?$|^In (.+) line (\d+):$`,
+);
+const MAX_PARAGRAPH_LINES = 20;
+const MARKED_MESSAGE = /^\s*(?:\^[-^]* (.+)|([×✖!⚠ℹi] .+))/;
+
+/** The index after the body of a place heading: its indented lines, or else its paragraph and a suggested fix. */
+function endOfBody(lines: readonly Line[], from: number, isIndented: boolean): number {
+  if (isIndented) return seek(lines, from, (text) => !isBlank(text) && indentOf(text) < 2);
+  const end = seek(lines, from, isBlank, Math.min(lines.length, from + MAX_PARAGRAPH_LINES));
+  return textAt(lines, end + 1).startsWith("Did you mean") ? seek(lines, end + 1, isBlank) : end;
+}
+
+/** A place on a line of its own and then its message, as from Biome and ShellCheck. */
+function readPlaceHeading(lines: readonly Line[], at: number): Found {
+  const [, printed, rule, file, line] = PLACE_HEADING.exec(startOf(lines, at)) ?? [];
+  if (!printed && !file) return undefined;
+  const end = endOfBody(lines, at + 1, file === undefined);
+  const body = textsOf(lines.slice(at + 1, end)).filter((text) => !isBlank(text));
+  const marked = body.flatMap((text) => MARKED_MESSAGE.exec(text)?.slice(1).find(Boolean) ?? []);
+  // ShellCheck puts several messages under one line. After Biome's first, the rest are advice.
+  const said = file ? marked.join(" ") : (marked[0] ?? body[0]?.trimStart());
+  if (!said) return undefined;
+  const message = rule ? `${said}  ${rule}` : said;
+  return { diagnostic: { severity: severityOf(message), place: printed ?? `${file}:${line}`, message }, end };
+}
+
+const ROW = /^ +(\d+:\d+):? +(\S.*)/;
+const FILE_NAME = /^(?:[A-Za-z]:)?[^\s:][^:]*\.\w+:?$/;
+
+/** Rows of `3:9  error  message` under their file's name, as from ESLint, stylelint and yamllint. */
+function readRow(lines: readonly Line[], at: number, previous: Found): Found {
+  const isFirst = ROW.test(startOf(lines, at + 1)) && FILE_NAME.test(startOf(lines, at));
+  const [, position, said = ""] = ROW.exec(textAt(lines, isFirst ? at + 1 : at)) ?? [];
+  const continues = previous?.end === at && previous.diagnostic.isRow;
+  if (!position || !(isFirst || continues)) return undefined;
+  const file = isFirst ? textAt(lines, at).replace(/:$/, "") : fileOf(previous?.diagnostic.place ?? "");
+  const message = said.replace(/^(error|warning) +/, "$1: ").replace(/ {3,}/g, "  ");
+  const diagnostic: Diagnostic = { severity: severityOf(message), place: `${file}:${position}`, message, isRow: true };
+  return { diagnostic, end: at + (isFirst ? 2 : 1) };
+}
+
+/** The diagnostic that starts at `at`. `previous` is the last one that was found. */
+export function readDiagnostic(lines: readonly Line[], at: number, previous: Found): Found {
+  return (
+    readRow(lines, at, previous) ??
+    readPlaceHeading(lines, at) ??
+    readPlaceFirst(lines, at) ??
+    readMessageFirst(lines, at)
+  );
+}
+
+export function fileOf(place: string): string {
+  return place.replace(/(?::\d+){1,2}$|\(\d+,\d+\)$|:\[\d+,\d+\]$/, "");
+}
+
+/** Where tools put the name of a rule. The first group that matches is the name. */
+const RULE_NAME = [
+  /\[(-W[\w=+-]+)\]$/,
+  /^(?:error|warning)?\W*([A-Z]{1,4}\d{3,5})\b/,
+  /^\W*\w? ?[\w@-]+\(([\w/-]+)\): /,
+  /(?: {2}| \[| \()([a-z@][\w@/.-]+)[\])]?$/,
+];
 const QUOTED = /`[^`]*`|‘[^’]*’|'[^']*'|"[^"]*"/g;
 
-/** What warnings share when one rule or flag raised them. */
-export function kindOf({ message }: Diagnostic): string {
-  const text = message.slice(0, 500);
-  return /\[(-W[\w=+-]+)\]$| {2}([\w@/-]+)$/.exec(text)?.[0] ?? text.replace(QUOTED, "").replace(/\d+/g, "");
-}
-
-/** The names in a message, which set it apart from others of its kind. */
-export function namesIn({ message }: Diagnostic): string {
-  return message.slice(0, 500).match(QUOTED)?.join(" ") ?? "";
+/** The rule or flag that raised a diagnostic. Where none is named, its message without names and numbers. */
+export function ruleOf({ message }: Diagnostic): string {
+  const text = message.length > 500 ? `${message.slice(0, 400)} ${message.slice(-100)}` : message;
+  for (const pattern of RULE_NAME) {
+    const name = pattern.exec(text)?.[1];
+    if (name) return name;
+  }
+  return text.replace(QUOTED, "…").replace(/\d+/g, "N");
 }

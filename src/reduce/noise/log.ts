@@ -1,45 +1,85 @@
 /** The ways in for output that is neither a test run nor a patch. */
-import { type Line, streamLines } from "../../text/lines.ts";
+import type { Line } from "../../text/lines.ts";
 import type { Span } from "../../text/reduction.ts";
-import { cutData, dataTokens, keepAll, looksLikeData, looksLikeResults, reduceData } from "../data.ts";
-import { sizeOfSpans, type TokenBudget } from "../size.ts";
-import { gateBesideData, gateLines } from "./gate.ts";
-import { sieveLines } from "./sieve.ts";
-import { renderTerminal } from "./terminal.ts";
+import { dataTokens, fitData, keepAll, reduceData } from "../data.ts";
+import { dataFormatOf } from "../data-formats.ts";
+import type { TokenBudget } from "../size.ts";
+import { shortenPath } from "../tests/frames.ts";
+import { type LogEntry, readEntries } from "./entries.ts";
+import { fitEntries } from "./fit.ts";
+import { omitNoiseRuns } from "./format-entry.ts";
+import { revealControls } from "./invisible.ts";
+import { sampleLines } from "./sample.ts";
+import { playOnTerminal } from "./terminal.ts";
+
+type LogContext = TokenBudget & { exitCode?: number; cwd?: string };
+
+/**
+ * An agent that misses a row of results asks again, which costs more than the rows would have. So lines that may be
+ * results are cut only where that saves at least as much as the default budget shows.
+ */
+const RESULT_BUDGET_MULTIPLIER = 2;
+
+/** Beside data, a shorter run of noise may be a part of that data. */
+const MIN_NOISE_BESIDE_DATA = 6;
+/** About what a reply can hold. */
+const REPLY_TOKENS = 10_000;
+
+/** How much of an unknown program's output is searched for noise and diagnostics, and the share that makes it a log. */
+const TOOL_OUTPUT = { sampledLines: 2000, share: 0.3 };
 
 /** The lines of an output as a terminal would show them. Of a huge output it holds the ends, errors and rare lines. */
 export function readScreenLines(chunks: Iterable<string>): Line[] {
-  return sieveLines(renderTerminal(streamLines(chunks)));
+  const lines = sampleLines(chunks);
+  // A BOM would keep parsers from knowing the first line. Where nothing is cut, the raw text is shown with it.
+  if (lines[0]) lines[0].text = lines[0].text.replace(/^\ufeff/, "");
+  return [...playOnTerminal(revealControls(lines))];
+}
+
+/** Places under `cwd` are given from there. Linters that print absolute paths repeat them for every problem. */
+function shortenPlaces(entries: LogEntry[], cwd: string | undefined): LogEntry[] {
+  for (const { diagnostic } of cwd ? entries : []) {
+    if (diagnostic) diagnostic.place = shortenPath(diagnostic.place, cwd);
+  }
+  return entries;
 }
 
 /** For the output of a build, an installer or a service. */
-export function reduceLog(lines: readonly Line[], budget: TokenBudget): Span[] {
-  return gateLines(lines, budget.maxTokens, { isLog: true, isStrict: budget.isBudgetExplicit });
+export function reduceLog(lines: readonly Line[], context: LogContext): Span[] {
+  const { maxTokens, isBudgetExplicit, exitCode, cwd } = context;
+  const entries = shortenPlaces(readEntries(lines), cwd);
+  // Where a command failed and says why, its errors are its result.
+  const isExplained = exitCode !== 0 && entries.some((entry) => entry.role === "error");
+  const resultTokens = maxTokens * (isBudgetExplicit || isExplained ? 1 : RESULT_BUDGET_MULTIPLIER);
+  return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit });
 }
 
 /** For log lines that get a share of a reply, such as those around a test run. Only errors exceed `maxTokens`. */
 export function fitLog(lines: readonly Line[], maxTokens: number): Span[] {
-  return gateLines(lines, maxTokens);
+  return fitEntries(readEntries(lines), { maxTokens, resultTokens: maxTokens, isStrict: false, foldsTraces: true });
 }
 
-/** For output in which data and a log cannot be told apart. */
+/** For output in which data and a log cannot be told apart. While it fits, only long runs of noise go. */
 export function reduceBesideData(lines: readonly Line[], budget: TokenBudget): Span[] {
-  return gateBesideData(lines, dataTokens(budget));
+  const spans = omitNoiseRuns(lines, MIN_NOISE_BESIDE_DATA);
+  const data = fitData(spans, budget);
+  const isWhole = data.every((span, index) => span.kind === spans[index]?.kind);
+  return isWhole ? data : fitLog(lines, Math.min(dataTokens(budget), REPLY_TOKENS));
+}
+
+/** Build steps line up as a table's rows do, and a linter's snippets look like code. */
+function isToolOutput(lines: readonly Line[]): boolean {
+  const sample = lines.slice(0, TOOL_OUTPUT.sampledLines);
+  const recognised = readEntries(sample).filter((entry) => entry.noise || entry.diagnostic);
+  return recognised.reduce((sum, entry) => sum + entry.lines.length, 0) > sample.length * TOOL_OUTPUT.share;
 }
 
 /** For a program that we do not know. With `read`, which gives the raw output, data comes back byte for byte. */
-export function reduceUnknown(
-  lines: readonly Line[],
-  context: TokenBudget & { exitCode?: number },
-  read?: () => Iterable<string>,
-): Span[] {
-  if (looksLikeData(lines)) {
-    const data = read ? reduceData(read(), context) : cutData(keepAll(lines), dataTokens(context));
-    if (context.exitCode === 0 || data.every((span) => span.kind === "kept")) return data;
-  }
-  if (context.exitCode === 0 && !context.isBudgetExplicit && lines.length < 2000 && looksLikeResults(lines)) {
-    const { tokens } = sizeOfSpans(keepAll(lines));
-    if (tokens > context.maxTokens / 2 && tokens <= context.maxTokens * 3) return cutData(keepAll(lines), Infinity);
-  }
-  return gateLines(lines, context.maxTokens, { isStrict: context.isBudgetExplicit });
+export function reduceUnknown(lines: readonly Line[], context: LogContext, read?: () => Iterable<string>): Span[] {
+  const format = dataFormatOf(lines);
+  if (!format || (format !== "document" && isToolOutput(lines))) return reduceLog(lines, context);
+  const data = read ? reduceData(read(), context) : fitData(keepAll(lines), context);
+  if (data.every((span) => span.kind === "kept")) return data;
+  // A blind cut could take a table's odd row, or the error of a command that failed.
+  return format === "table" || context.exitCode !== 0 ? reduceLog(lines, context) : data;
 }

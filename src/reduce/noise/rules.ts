@@ -1,4 +1,4 @@
-/** Lines that tell nothing once they are past: progress, spinners and installers' chatter. One row a tool. */
+/** Lines that tell nothing once they are past: progress, spinners, and the steps of installers and builds. One row a tool. */
 import { anyAtStart, anyOf } from "../scan.ts";
 import { isErrorLine } from "./salience.ts";
 
@@ -6,23 +6,30 @@ export interface NoiseRule {
   /** What a marker calls the lines. */
   name: string;
   pattern: RegExp;
+  /** How many of an output's first and last matching lines stay, as examples. */
+  examples?: { first: number; last: number };
+  /** It is tried on lines of any length, so its pattern must take linear time. */
+  hasLongLines?: boolean;
 }
 
 const rule = (name: string, ...patterns: RegExp[]): NoiseRule => ({ name, pattern: anyOf(...patterns) });
 
 /** Each has lines to drop and look-alikes to keep in test/reduce/noise-rules.test.ts. */
 export const NOISE_RULES: readonly NoiseRule[] = [
+  // A bar alone may be a chart. These also have a rate, a time, an arrowhead or a word for work under way.
   rule(
     "progress",
-    /^[^|]{0,60}\d%\|[^|]*\| *[\d.]+\w*\/[\d.]+\w* \[[^\]]*\]\s*$/,
-    /^\s*(?:[\w .:-]{0,40} )?\d+it \[[\d:]+, [^\]]*\]\s*$/,
-    /^[\w .:/-]{0,50}(?:\d% ?)?[[|]?(?:[━╸╺█▉▊▋▌▍▎▏░▒▓]{8}[━╸╺█▉▊▋▌▍▎▏░▒▓ ]*|[#=]{3,}>?[ .-]*\]|[#=]*>[ .-]{3,}\]) ?[|\]]? *\(?\d[\d.]*(?: ?%|\/\d| ?[kMG]i?B)[\w .:/%()]*$/,
-    /^[#=O -]{20,} +\d[\d.]*%$|^\s*[⠀-⣿◐◓◑◒](?: |$)/,
-    /^\s*(?:Progress|Downloading|Uploading|Loading|Processing)[.: ]*\d[\d.]* ?%\s*$/,
+    /^[^|]{0,60}\d%\|[^|]*\| *[\d.]+\w*\/[\d.]+\w* \[[^\]=]*\]\s*$/,
+    /^\s*(?:[\w .:-]{0,40} )?\d+it \[[\d:]+, [^\]=]*\]\s*$/,
+    /^[\w .:/-]{0,50}(?:\d% ?)?[[|]?[━╸╺█▉▊▋▌▍▎▏░▒▓#=][━╸╺█▉▊▋▌▍▎▏░▒▓#=> .-]{7,}[|\]]? *\(?\d[\d.]*(?: ?%|\/[\d.]+| ?[kMG]i?B)[\w ./%()?]*\b(?:eta|ETA|\d:\d\d:\d\d)\b[\w .:/()-]*$/,
+    /^ *(?:(?:Progress|(?:Down|Up)?[Ll]oading|Processing|Building|Installing|Extracting|Fetching)\b[\w .:/-]{0,40})?(?:\d+% ?)?\[(?:[#=]*>[ .-]*|={10,})\] *\(?\d[\d.]*(?: ?%|\/\d| ?[kMG]i?B)[\w .:/%()]*$/,
+    /^ *(?:Progress|(?:Down|Up)?[Ll]oading|Extracting|Fetching)[━╸╺█▉▊▋▌▍▎▏░▒▓#=[\]|.: -]*\d[\d.]* ?%\s*$/,
+    /^#[#=O -]{65,} \d+\.\d%$|^\s*[⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏⣾⣽⣻⢿⡿⣟⣯⣷◐◓◑◒](?: [A-Za-z]|\s*$)/,
   ),
   rule(
     "npm",
-    /^npm (?:notice|timing|sill|verbose|http (?:fetch|cache) \w+ (?:200|304)|http cache|info)\b|^npm (?:error|ERR!) ?$/,
+    /^npm notice(?: (?:New \w+ version of npm|Changelog: |To update run: |Run .*to update)|\s*$)/,
+    /^npm (?:timing|sill|verbose|http (?:fetch|cache) \w+ (?:200|304)|http cache|info)\b|^npm (?:error|ERR!) ?$/,
     /^\d+ packages? (?:are|is) looking for funding$|^ {2}run `npm fund` for details$/,
   ),
   rule(
@@ -42,7 +49,7 @@ export const NOISE_RULES: readonly NoiseRule[] = [
     /^(?:Collecting [\w.[\],-]+(?:[<>=!~]\S*)?(?: \(from .*\))?$|Requirement already satisfied: |Looking in indexes: |Installing collected packages: )/,
     /^\s*(?:Downloading|Using cached) \S+ \([\d.]+ (?:[kMG]B|bytes)\)$|^ +Obtaining dependency information for /,
     /^ +(?:Installing (?:build|backend) dependencies|Getting requirements to build|Preparing (?:editable )?metadata|Building (?:wheel|editable) for|Checking if build backend).*(?:started|'done'|done)$/,
-    /^ +(?:Created wheel for|Stored in directory:|Attempting uninstall:|Found existing installation:|Uninstalling \S+:$)|^\[notice\] /,
+    /^ +(?:Created wheel for|Stored in directory:|Attempting uninstall:|Found existing installation:|Uninstalling \S+:$)|^\[notice\] (?:A new release of pip|To update, run)/,
   ),
   rule(
     "uv",
@@ -75,7 +82,18 @@ export const NOISE_RULES: readonly NoiseRule[] = [
     "maven",
     /^(?:\[INFO\] )?Download(?:ing|ed) from [\w.-]+: |^Progress \(\d+\): /,
     /^\[(?:INFO|ERROR|WARNING)\] ?(?:-{10,}.*|--- \S+.* ---)?$|^\[INFO\] (?:Scanning for projects|Finished at|Total time|skip non existing|Copying \d|Nothing to compile|Changes detected|Using .* (?:encoding|provider))/,
+    /^\[INFO\] (?:-+(?:< \S+ >|\[ [\w-]+ \])-+$|Reactor Build Order:|\S.{0,60} {3,}\[(?:pom|jar|war|ear|bundle|maven-plugin)\]$| {2}from \S*pom\.xml$)/,
+    /^\[INFO\] (?:No sources to compile|Compiling \d+ source files? |Recompiling the module|Deleting \S+target$)/,
     /^\[ERROR\] (?:-> \[Help \d\]|\[Help \d\] http|To see the full stack trace|Re-run Maven using|For more information about the errors)/,
+  ),
+  {
+    ...rule("encoding warnings", /^\[WARNING\] .* i\.e\. build is platform dependent!$/),
+    examples: { first: 1, last: 0 },
+  },
+  rule(
+    "gradle",
+    /^> Task :\S+ (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED)$|^> Task \S*:(?:classes|testClasses|process\w*Resources)$/,
+    /^Starting a Gradle Daemon|^To honour the JVM settings for this build|^Daemon will be stopped at the end|^Consider enabling configuration cache/,
   ),
   rule(
     "git",
@@ -97,17 +115,73 @@ export const NOISE_RULES: readonly NoiseRule[] = [
     /^(?:Creating|Destroying|Using existing|Preserving) test database for alias '|^Found \d+ test\(s\)\.$/,
     /^System check identified no issues \(\d+ silenced\)\.$/,
   ),
-  rule("make", /^g?make(?:\[\d+\])?: (?:Entering|Leaving) directory /),
+  rule("make", /^g?make(?:\[\d+\])?: (?:(?:Entering|Leaving) directory |Nothing to be done for '\S+-am')/),
+  rule(
+    "build steps",
+    /^\[ *(?:\d+%|\d+\/\d+)\] (?:Building|Compiling) \S+ object \S.*\.o(?:bj)?$/,
+    /^ {2}(?:CC|CXX|AS|HOSTCC|FC)(?: \[M\])? {2,}\S+\.l?o$/,
+    /^(?:Scanning|Consolidate compiler generated) dependencies of target \S+$/,
+  ),
+  // The example shows the flags.
+  {
+    ...rule(
+      "compile commands",
+      /^(?:libtool: compile: +|ccache )?(?:\S*[/-])?(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|gfortran)(?:-\d+)? (?=(?:.* )?-c )(?=.*\.(?:c|cc|cpp|cxx|m|mm|[sS]|f\d*)\b)/,
+    ),
+    examples: { first: 1, last: 0 },
+    hasLongLines: true,
+  },
+  rule(
+    "cmake",
+    /^-- (?:Detecting \w+ compile(?:r ABI info| features)|Check for working \w+ compiler: \S+)(?: - (?:done|skipped|works))?$/,
+    /^-- (?:Looking for \S+(?: in \S+)?|Performing Test \w+|Check size of [\w *]+)(?: - (?:found|Success|done))?$/,
+    /^-- (?:Configuring|Generating) done(?: \([\d.]+s\))?$|^-- Up-to-date: /,
+  ),
+  rule(
+    "meson",
+    /^(?:The Meson build system$|Build type: native build$|Host machine cpu(?: family)?: \w+$|\S+ linker for the host machine: )/,
+    /^Found ninja-[\d.]+ at |^INFO: (?:autodetecting backend|calculating backend command)/,
+  ),
+  rule(
+    "setuptools",
+    /^running (?:egg_info|sdist|bdist_\w+|build_(?:py|ext|scripts)|install_(?:lib|egg_info|scripts))$/,
+    /^(?:copying \S+ -> |creating |removing |installing to )build\/\S+$|^adding '\S+(?:\.pyi?|\.dist-info\/\S+)'$/,
+    /^(?:writing|reading|creating|Copying) .*\.egg-info\b\S*$/,
+  ),
+  rule(
+    "tsc",
+    /^\[?[\d:]{7,8}(?:\s[AP]M)?(?:\]| -) (?:Project '.+' is (?:out of|up to) date|Projects in this build:|Updating (?:unchanged )?output timestamps)/,
+    /^ {4}\* \S*tsconfig[\w.]*\.json$/,
+  ),
+  rule("vite", /^(?:transforming|rendering chunks|computing gzip size)(?: \(\d+\))?\.\.\.$/),
+  rule(
+    "webpack",
+    /^ *(?:(?:runtime|cacheable|orphan|javascript|asset|json) )?modules (?:by \w+ \S+ )?[\d.]+ (?:bytes|[KM]iB)\b/,
+    /^ *\S.* [\d.]+ (?:bytes|[KM]iB)(?: \[(?:built|code generated|cached|optional)\])+$|^ *\+ \d+ modules?$/,
+  ),
+  rule("Node's frames", /^ {2,}at (?:async )?(?:\S.{0,100} \()?node:internal\/[\w/]+:\d+:\d+\)?$/),
+  // Bundlers sort their files by size, so the examples hold the largest.
+  {
+    ...rule(
+      "bundled files",
+      /^\S+\.\w+ +[\d,]+\.\d\d kB(?: │ (?:gzip|map): +[\d,.]+ kB)+$/,
+      /^ *asset \S+ [\d.]+ (?:bytes|[KM]iB) \[(?:emitted|compared for emit)\](?!.*\[big\])/,
+      /^ {2}\S+\.(?:[cm]?js|css|map) +[\d.]+(?:kb|b )$/,
+    ),
+    examples: { first: 3, last: 3 },
+  },
 ];
 
 const ANY_NOISE = anyAtStart(NOISE_RULES.map((each) => each.pattern));
 
-/** No rule's line is longer, which bounds what the patterns can cost. */
+/** A longer line is noise only by a rule that says so, which bounds what the patterns can cost. */
 const MAX_NOISE_CHARACTERS = 500;
 
 export function noiseRuleFor(text: string): NoiseRule | undefined {
-  if (text.length > MAX_NOISE_CHARACTERS || !ANY_NOISE.test(text)) return undefined;
+  if (text.length > MAX_NOISE_CHARACTERS)
+    return NOISE_RULES.find((each) => each.hasLongLines && each.pattern.test(text));
+  if (!ANY_NOISE.test(text)) return undefined;
   const found = NOISE_RULES.find((each) => each.pattern.test(text));
-  // A bar or a spinner carries whatever label its program gave it.
+  // A bar or a spinner carries whatever label its program gave it, and that may be an error.
   return found?.name === "progress" && isErrorLine(text) ? undefined : found;
 }

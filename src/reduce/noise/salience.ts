@@ -1,7 +1,7 @@
 /** What a single line says about itself: that it reports an error, a warning, or routine work. */
 import { anyOf } from "../scan.ts";
 
-/** A line's nature shows in its ends, and a pattern's cost stays bounded. */
+/** Only the two ends of a long line are searched, which bounds what the patterns can cost. */
 function ends(text: string): string {
   return text.length > 600 ? `${text.slice(0, 400)} ${text.slice(-200)}` : text;
 }
@@ -16,7 +16,9 @@ const ERROR_SHAPES = anyOf(
 /** Mentions of errors that say there are none. */
 const NO_ERROR =
   /\b(?:0|no|zero|without) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)"?[:=] ?(?:0|null|nil|none|false)\b/gi;
-const ROUTINE = /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b|\[ +(?:RUN|OK) +\]|Start +\d+: )/;
+/** Lines that report no error whatever words they hold: debug output, and the names of passing tests. */
+const ROUTINE =
+  /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b|\(pass\)|\[ +(?:RUN|OK) +\]|Start +\d+: )/;
 const WARNING = /(?<![\w./-])(?:warn(?:ing)?s?|deprecated)\b(?![/-]|\.\w)|\wWarning\b|⚠/i;
 
 export const TIMESTAMP =
@@ -34,7 +36,7 @@ export function isWarningLine(text: string): boolean {
   return WARNING.test(ends(text));
 }
 
-/** It carries a time or a level, as the lines of a running service do. */
+/** Whether the line carries a time or a level, as the lines of a running service do. */
 export function isLogLine(text: string): boolean {
   return LOG_LINE.test(text.slice(0, 120));
 }

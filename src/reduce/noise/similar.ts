@@ -1,69 +1,133 @@
 /**
- * Finds near-identical log lines. Lines of one layout are compared word by word: a place that takes many values is
- * a variable, and one that takes few is part of the message. A rare status or an outsize number sets a line apart.
+ * Groups near-identical lines. Lines of one layout are compared word by word: a column that takes many values is a
+ * variable, and one that takes few, such as a level or a status, is part of the message and sets its lines apart.
  */
 import { listAt } from "../scan.ts";
-import { TIMESTAMP } from "./salience.ts";
+import { isLogLine, TIMESTAMP } from "./salience.ts";
+import { readNumbers } from "./standouts.ts";
 
-/** A word that takes no more values than this is a level, a verb or a status rather than a name. */
+export interface SimilarGroup {
+  /** Indexes of the lines, in order. */
+  members: number[];
+  /** The members whose numbers stand out: the least, the greatest, a zero. */
+  standouts: number[];
+  /** The lines are a service's records, or differ only in counters and ids. Other lines may each be a result. */
+  isRoutine: boolean;
+  /** Few of the lines of this layout say what these say. */
+  isRare: boolean;
+}
+
+/** A column that takes no more values than this holds levels, verbs or statuses rather than names. */
 const MAX_CATEGORIES = 12;
 const MAX_WORDS = 40;
-const RARE_SHARE = 0.02;
+const RARE_SHARE = 0.1;
+/** A value that this share of a column holds is the normal one, and any other is a departure from it. */
+const NORMAL_SHARE = 0.6;
+const HTTP_STATUS = /^\D*[1-5]\d\d\D*$/;
+const NAME = "*";
 
 const maskNumbers = (text: string) => text.replace(/\b[\da-f]{8,}\b|\b[\da-f]*\d[\da-f]*\b|\d+/g, "0");
-const digitsIn = (word: string) => /\d+/.exec(word)?.[0].length ?? 0;
 
 /** The line without its times, so that two reports of the same event are equal. */
 export function withoutTimes(text: string): string {
-  return text.slice(0, 1000).replace(TIMESTAMP, "T");
+  return text.replace(TIMESTAMP, "T");
 }
 
 export function withoutNumbers(text: string): string {
-  return maskNumbers(withoutTimes(text));
+  return maskNumbers(withoutTimes(text.slice(0, 1000)));
 }
 
-function tally<T>(values: readonly T[]): Map<T, number> {
+/** A space at the end gives one more word, so such a line is unlike its neighbours. */
+function wordsOf(text: string): string[] {
+  return withoutTimes(text.slice(0, 1000))
+    .trimStart()
+    .split(/[ \t,;|]+/, MAX_WORDS);
+}
+
+export function tally<T>(values: Iterable<T>): Map<T, number> {
   const counts = new Map<T, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return counts;
 }
 
-/** For the words that stand in one place of many lines, what each adds to its line's key. */
-function keyColumn(column: string[]): string[] {
-  const exact = tally(column);
-  const maskOf = new Map([...exact.keys()].map((word) => [word, maskNumbers(word)]));
-  const masks = tally(column.map((word) => maskOf.get(word) ?? ""));
-  const isVariable = masks.size > Math.min(MAX_CATEGORIES, Math.max(2, column.length / 3));
-  const rare = column.length * RARE_SHARE;
-  const usualDigits = Uint16Array.from(column, digitsIn).sort()[Math.floor(column.length * 0.9)] ?? 0;
+/** For the words that stand in one column of many lines, what each adds to its line's key. */
+function keyColumn(column: readonly string[]): string[] {
+  const counts = tally(column);
+  const words = [...counts.keys()];
+  const maskOf = new Map(words.map((word) => [word, maskNumbers(word).replaceAll("0.0", "0")]));
+  const masks = tally(column.map((word) => maskOf.get(word)));
+  const holdsNames = masks.size > Math.min(MAX_CATEGORIES, Math.max(2, column.length / 3));
+  const normal = words.find((word) => (counts.get(word) ?? 0) >= column.length * NORMAL_SHARE);
+  const hasFewValues = counts.size <= Math.min(MAX_CATEGORIES, column.length / 3);
+  if (hasFewValues && (normal !== undefined || words.every((word) => HTTP_STATUS.test(word)))) return [...column];
   return column.map((word) => {
-    if (exact.size <= MAX_CATEGORIES && (exact.get(word) ?? 0) <= rare) return word;
+    const isRareValue = hasFewValues && (counts.get(word) ?? 0) <= column.length / 50;
+    if (word === normal || isRareValue) return `=${word}`;
     const mask = maskOf.get(word) ?? "";
     // Among names, a word that many lines share is no name.
-    if (isVariable) return (masks.get(mask) ?? 0) > column.length / 4 ? mask : "*";
-    return usualDigits > 0 && digitsIn(word) >= usualDigits + 2 ? `${mask}!` : mask;
+    return holdsNames && (masks.get(mask) ?? 0) <= column.length / 4 ? NAME : mask;
   });
 }
 
-/** A key for each text. Near-identical texts have equal keys. */
-export function similarityKeys(texts: readonly string[]): string[] {
-  const rows = texts.map((text) => withoutTimes(text).trim().split(/\s+/, MAX_WORDS));
-  const layouts = new Map<string, number[]>();
-  for (const [index, words] of rows.entries()) {
-    const lead = words.find((word) => /^\W*[a-z]{2,}\W*$/i.test(word)) ?? "";
-    listAt(layouts, `${words.length} ${lead}`).push(index);
+/** Lines have one layout when they have as many words, and the same first plain word unless that is a name. */
+function splitByLayout(texts: readonly string[]): number[][] {
+  const sizes: number[] = [];
+  const layouts = texts.map((text) => {
+    const words = wordsOf(text);
+    sizes.push(words.length);
+    return `${words.length} ${words.find((word) => /^\W*[a-z]{2,}\W*$/i.test(word)) ?? ""}`;
+  });
+  const [ofSize, ofLayout] = [tally(sizes), tally(layouts)];
+  const members = new Map<unknown, number[]>();
+  for (const [index, layout] of layouts.entries()) {
+    const count = ofLayout.get(layout) ?? 0;
+    const startsWithName = count * MAX_CATEGORIES * 2 < (ofSize.get(sizes[index] ?? 0) ?? 0);
+    listAt(members, startsWithName ? sizes[index] : layout).push(index);
   }
-  const keys: string[] = [];
-  for (const [layout, members] of layouts) {
-    const first = rows[members[0] ?? 0] ?? [];
-    const varying = [...first.keys()].filter((at) => members.some((row) => rows[row]?.[at] !== first[at]));
-    const columns = varying.map((at) => keyColumn(members.map((row) => rows[row]?.[at] ?? "")));
-    for (const [position, index] of members.entries()) {
-      const words = columns.map((column) => column[position]);
-      // Lines that share little more than a word count, such as prose, are not alike.
-      const isAlike = words.filter((word) => word === "*").length <= first.length / 2;
-      keys[index] = isAlike ? `${layout} ${words.join(" ")}` : withoutNumbers(texts[index] ?? "");
-    }
+  return [...members.values()];
+}
+
+/** The columns of `rows` in which not all words are the same. */
+function varyingColumns(rows: readonly string[][]): string[][] {
+  const [first = []] = rows;
+  const varying = [...first.keys()].filter((at) => rows.some((row) => row[at] !== first[at]));
+  return varying.map((at) => rows.map((row) => row[at] ?? ""));
+}
+
+/** Splits the rows of one layout into groups of their indexes. */
+function splitByMessage(rows: readonly string[][]): number[][] {
+  const keyed = varyingColumns(rows).map(keyColumn);
+  const groups = new Map<string, number[]>();
+  for (const [index, row] of rows.entries()) {
+    const parts = keyed.map((column) => column[index]);
+    // Lines that share little more than a word count, such as prose, are not alike.
+    const isAlike = parts.filter((part) => part === NAME).length <= row.length / 2;
+    listAt(groups, isAlike ? parts.join(" ") : maskNumbers(row.join(" "))).push(index);
   }
-  return keys;
+  return [...groups.values()];
+}
+
+function describeGroup(members: number[], rows: readonly string[][], isLog: boolean, layoutSize: number): SimilarGroup {
+  const columns = varyingColumns(rows);
+  const numbers = columns.map(readNumbers);
+  const holdsNames = columns.some((column) => new Set(column.slice(0, 50).map(maskNumbers)).size > 2);
+  const standouts = new Set(numbers.flatMap((column) => column?.standouts ?? []));
+  return {
+    members,
+    standouts: [...standouts].map((position) => members[position] ?? 0),
+    isRoutine: isLog || (!holdsNames && numbers.every((column) => !column || column.isCounter)),
+    isRare: members.length <= layoutSize * RARE_SHARE,
+  };
+}
+
+/** Every line is in one group, which may hold only that line. */
+export function groupSimilar(texts: readonly string[]): SimilarGroup[] {
+  return splitByLayout(texts).flatMap((layout) => {
+    const rows = layout.map((index) => wordsOf(texts[index] ?? ""));
+    return splitByMessage(rows).map((positions) => {
+      const members = positions.map((position) => layout[position] ?? 0);
+      const own = positions.map((position) => rows[position] ?? []);
+      return describeGroup(members, own, isLogLine(texts[members[0] ?? 0] ?? ""), layout.length);
+    });
+  });
 }

@@ -9,6 +9,7 @@ import { isErrorLine } from "./salience.ts";
 
 /** How far up the cursor can go. Older rows are final. */
 const SCREEN_ROWS = 200;
+const MAX_COLUMN_STEPS = 200;
 
 /** Writing inside a row copies it, so a longer row is only ever replaced or added to. */
 const MAX_EDITED_CHARACTERS = 4000;
@@ -17,6 +18,9 @@ const CONTROL = /[\0-\x08\x0b-\x1f\x7f]/;
 const MOVE = /(\r|\x08|\x1b[78M]|\x1b\[\d{0,4}(?:;\d{0,4})?[A-HJKsu])/;
 const INVISIBLE = /[\0-\x08\x0b-\x1f\x7f]/g;
 
+/** A frame such as `3 failed, 12/40` names errors, but the next frame says the same and more. */
+const RUNNING_COUNT = /\d%|\d\/\d|\d (?:failed|errors?)/;
+
 class Screen {
   rows: Line[] = [];
   row = 0;
@@ -24,15 +28,13 @@ class Screen {
   #savedRow?: Line;
   #overwritten = new Map<Line, Set<string>>();
 
-  /** Moves to the start of the next row. `number` is the raw line that starts there. */
-  feed(number: number): void {
+  /** Moves to the start of the next row, and plays one raw line there. */
+  play(line: Line): void {
+    const { text } = line;
     if (this.rows.length > 0) this.row++;
-    this.rows[this.row] ??= { number, text: "" };
     this.#column = 0;
-  }
-
-  play(text: string): void {
-    const row = this.rows[this.row] as Line;
+    const row = this.rows[this.row] ?? { ...line, text: "" };
+    this.rows[this.row] = row;
     if (row.text === "" && !CONTROL.test(text)) {
       row.text = text;
       return;
@@ -43,7 +45,7 @@ class Screen {
     }
   }
 
-  /** Gives up all but the last `kept` rows. */
+  /** Takes all but the last `kept` rows off the screen, each after the errors that were written over in it. */
   *release(kept: number): Generator<Line> {
     const rows = this.rows.splice(0, this.rows.length - kept);
     this.row = Math.max(0, this.row - rows.length);
@@ -57,7 +59,7 @@ class Screen {
   }
 
   #set(row: Line, text: string): void {
-    if (!text.startsWith(row.text) && !/\d%|\d\/\d|\d (?:failed|errors?)/.test(row.text) && isErrorLine(row.text)) {
+    if (!text.startsWith(row.text) && !RUNNING_COUNT.test(row.text) && isErrorLine(row.text)) {
       const saved = this.#overwritten.get(row) ?? new Set();
       if (saved.size < 3) this.#overwritten.set(row, saved.add(row.text.trim()));
     }
@@ -69,26 +71,37 @@ class Screen {
     const end = this.#column + text.length;
     if (text === "") return;
     if (row.text.length > MAX_EDITED_CHARACTERS) row.text = this.#column === 0 ? text : row.text + text;
-    else this.#set(row, row.text.slice(0, this.#column).padEnd(this.#column) + text + row.text.slice(end));
+    else if (this.#column >= row.text.length) row.text = row.text.padEnd(this.#column) + text;
+    // Spaces at the end of a redrawn row only rub out the frame before.
+    else this.#set(row, (row.text.slice(0, this.#column) + text + row.text.slice(end)).trimEnd());
     this.#column = end;
   }
 
+  /** `code` is a carriage return, a backspace or an escape sequence, whose last character names the action. */
   #move(code: string): void {
     const row = this.rows[this.row] as Line;
     const action = code.at(-1) ?? "";
     const amount = Number.parseInt(code.slice(2), 10) || 0;
-    const steps = Math.max(1, amount);
-    if ("\rEFH".includes(action)) this.#column = 0;
-    if ("AFM".includes(action)) this.row = Math.max(0, this.row - steps);
-    else if ("BE".includes(action)) this.row = Math.min(this.rows.length - 1, this.row + steps);
-    else if ("\bD".includes(action)) this.#column = Math.max(0, this.#column - steps);
-    else if (action === "C") this.#column += Math.min(steps, 200);
-    else if (action === "G") this.#column = Math.min(steps, 200) - 1;
-    else if ("7s".includes(action)) this.#savedRow = row;
-    else if ("8u".includes(action) && this.#savedRow) this.row = Math.max(0, this.rows.indexOf(this.#savedRow));
-    else if (action === "K" || (action === "J" && amount === 0)) this.#erase(row, amount, action === "J");
+    this.#column = this.#columnAfter(action, Math.max(1, amount));
+    this.row = this.#rowAfter(action, Math.max(1, amount));
+    if ("7s".includes(action)) this.#savedRow = row;
+    if (action === "K" || (action === "J" && amount === 0)) this.#erase(row, amount, action === "J");
   }
 
+  #columnAfter(action: string, steps: number): number {
+    if ("\rEFH".includes(action)) return 0;
+    if ("\bD".includes(action)) return Math.max(0, this.#column - steps);
+    if (action === "C") return this.#column + Math.min(steps, MAX_COLUMN_STEPS);
+    return action === "G" ? Math.min(steps, MAX_COLUMN_STEPS) - 1 : this.#column;
+  }
+
+  #rowAfter(action: string, steps: number): number {
+    if ("AFM".includes(action)) return Math.max(0, this.row - steps);
+    if ("BE".includes(action)) return Math.min(this.rows.length - 1, this.row + steps);
+    return "8u".includes(action) && this.#savedRow ? Math.max(0, this.rows.indexOf(this.#savedRow)) : this.row;
+  }
+
+  /** Mode 0 erases from the cursor on, 1 up to the cursor, and 2 the whole row. */
   #erase(row: Line, mode: number, isDownward: boolean): void {
     if (row.text.length > MAX_EDITED_CHARACTERS && this.#column > 0) return;
     const rest = mode === 1 ? row.text.slice(this.#column + 1) : "";
@@ -98,12 +111,14 @@ class Screen {
 }
 
 /** Each row has the number of the raw line that began it. */
-export function* renderTerminal(texts: Iterable<string>): Generator<Line> {
+export function* playOnTerminal(lines: Iterable<Line>): Generator<Line> {
   const screen = new Screen();
-  let number = 0;
-  for (const text of texts) {
-    screen.feed(++number);
-    screen.play(text);
+  let nextNumber = 1;
+  for (const line of lines) {
+    // Where lines were set aside, a move upwards must not reach the unrelated rows before them.
+    if (line.number !== nextNumber) yield* screen.release(0);
+    nextNumber = line.number + 1;
+    screen.play(line);
     if (screen.rows.length >= 2 * SCREEN_ROWS) yield* screen.release(SCREEN_ROWS);
   }
   yield* screen.release(0);

@@ -1,0 +1,150 @@
+/**
+ * Fits a log to a budget by giving up the least useful lines first, and stops at the first step that fits:
+ * named noise and what a compiler said twice; routine lines; the other similar lines; then whole runs of lines.
+ */
+import { BODY_LIMIT, MARKER_TOKENS, type Span } from "../../text/reduction.ts";
+import { isBlank } from "../scan.ts";
+import { fitWhole, sizeOfSpans } from "../size.ts";
+import type { LogEntry } from "./entries.ts";
+import { chooseEntries, type Fold, findFolds, findOpeners, markFolds } from "./fold.ts";
+import { type EntrySpans, keepLine } from "./format-entry.ts";
+import {
+  formatErrors,
+  formatWarnings,
+  groupRepeatedErrors,
+  showErrorsOnce,
+  sizeWithHeadings,
+} from "./format-errors.ts";
+import { headingsOf, linkHeadings } from "./headings.ts";
+import { layOut, markUnmatched } from "./layout.ts";
+import { countDiagnostics } from "./places.ts";
+
+export interface LogLimits {
+  maxTokens: number;
+  /** Lines that may each be a result are kept whole up to this many tokens. */
+  resultTokens: number;
+  /** Errors give up their details before they exceed `maxTokens`. */
+  isStrict: boolean;
+  /** Traces lose their library frames even where they would fit, as those of failed tests do. */
+  foldsTraces?: boolean;
+}
+
+/** Beside errors, each kind of warning lists this many further places. */
+const FEW_PLACES = 4;
+/** However much room the errors take, the other lines get this share of the budget. */
+const MIN_PLAIN_SHARE = 1 / 8;
+
+/** The estimate of tokens can be a tenth over the real count, and output that really fits must stay whole. */
+const ESTIMATE_ALLOWANCE = 1.1;
+
+const isPlain = (entry: LogEntry) => (entry.role === "plain" || entry.role === "warning") && !entry.diagnostic;
+const isCompilerWarning = (entry: LogEntry) => entry.role === "warning" && entry.diagnostic?.isFromCompiler;
+const asPrinted = (entries: readonly LogEntry[]): EntrySpans =>
+  new Map(entries.map((entry) => [entry, entry.lines.map(keepLine)]));
+
+function addHeadings(shown: EntrySpans, entries: Iterable<LogEntry>): void {
+  for (const heading of [...entries].flatMap(headingsOf)) {
+    if (!shown.has(heading)) shown.set(heading, heading.lines.map(keepLine));
+  }
+}
+
+/** Every line that is neither noise nor a compiler's, as it was printed. Undefined when that does not fit. */
+function showWhole(entries: readonly LogEntry[], maxTokens: number, foldsTraces: boolean): Span[] | undefined {
+  const plain = entries.filter((entry) => !entry.noise && entry.role !== "blank" && !entry.diagnostic?.isFromCompiler);
+  if (plain.length > BODY_LIMIT.lines) return undefined;
+  linkHeadings(entries);
+  const errors = showErrorsOnce(
+    entries.filter((entry) => entry.role === "error"),
+    foldsTraces,
+  );
+  const warnings = formatWarnings(entries.filter(isCompilerWarning), errors.size > 0 ? FEW_PLACES : Infinity);
+  const shown = new Map([...asPrinted(plain.filter((entry) => entry.role !== "error")), ...errors, ...warnings]);
+  addHeadings(shown, [...errors.keys(), ...warnings.keys()]);
+  const spans = layOut(entries, shown, () => false);
+  // Where nothing but blank lines would go, they stay, and the output needs no stored copy.
+  const lines = entries.flatMap((entry) => entry.lines);
+  const keptLines = spans.filter((span) => span.kind === "kept" && span.startLine && !isBlank(span.text));
+  const isUncut = keptLines.length === lines.filter((line) => !isBlank(line.text)).length;
+  return (isUncut && fitWhole(lines.map(keepLine), maxTokens)) || fitWhole(spans, maxTokens);
+}
+
+/** With no error to fix, the warnings are the work, and they list as many places as fit in half of the room. */
+function fitWarnings(warnings: readonly LogEntry[], hasErrors: boolean, room: number): EntrySpans {
+  for (const maxPlaces of hasErrors ? [] : [Infinity, 30]) {
+    const shown = formatWarnings(warnings, maxPlaces);
+    if (sizeWithHeadings(shown, room).tokens <= room / 2) return shown;
+  }
+  return formatWarnings(warnings, FEW_PLACES);
+}
+
+/** The plain entries that are left once `folds` have hidden all but their examples, and the log's last line. */
+function leftByFolds(plain: readonly LogEntry[], folds: readonly Fold[]): LogEntry[] {
+  const hidden = new Set(folds.flatMap((fold) => (fold.isExceptional ? [] : fold.members)));
+  for (const example of folds.flatMap((fold) => fold.examples)) hidden.delete(example);
+  return plain.filter((entry) => !hidden.has(entry) || entry === plain.at(-1));
+}
+
+function fitsIn(entries: readonly LogEntry[], maxTokens: number, maxCharacters: number): boolean {
+  if (entries.length > BODY_LIMIT.lines * 0.9) return false;
+  const { tokens, characters } = sizeWithHeadings(asPrinted(entries), maxTokens);
+  return tokens <= maxTokens && characters <= maxCharacters;
+}
+
+/** The mildest folding with which `plain` fits. `isOver` says that even the hardest does not. */
+function foldToFit(
+  plain: readonly LogEntry[],
+  folds: readonly Fold[],
+  room: number,
+  resultRoom: number,
+  characters: number,
+) {
+  const steps = [
+    { folds: folds.filter((fold) => fold.members.some(({ lines }) => lines[0].repeats)), tokens: room },
+    { folds: folds.filter((fold) => fold.isRoutine), tokens: resultRoom },
+    { folds, tokens: room },
+  ];
+  for (const step of steps) {
+    const left = leftByFolds(plain, step.folds);
+    if (fitsIn(left, step.tokens - 2 * step.folds.length * MARKER_TOKENS, characters)) return { left, isOver: false };
+  }
+  return { left: leftByFolds(plain, folds), isOver: true };
+}
+
+function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStrict }: LogLimits): Span[] {
+  const errors = entries.filter((entry) => entry.role === "error");
+  const warnings = entries.filter((entry) => entry.role === "warning" && entry.diagnostic);
+  const plain = entries.filter(isPlain);
+  const folds = findFolds(plain);
+  linkHeadings(entries, findOpeners(folds));
+
+  const distinct = groupRepeatedErrors(errors).flatMap(([first]) => (first.diagnostic ? [first] : []));
+  const counts = countDiagnostics(distinct, warnings);
+  const shown = formatErrors(errors, maxTokens, isStrict);
+  const used = sizeWithHeadings(shown);
+  const room = Math.max(maxTokens - used.tokens - sizeOfSpans(counts).tokens, maxTokens * MIN_PLAIN_SHARE);
+  const kinds = fitWarnings(warnings, errors.length > 0, room);
+  const plainRoom = room - sizeWithHeadings(kinds).tokens;
+  const resultRoom = Math.max(plainRoom, plainRoom + resultTokens - Math.max(maxTokens, used.tokens));
+  const { left, isOver } = foldToFit(
+    plain,
+    folds,
+    plainRoom,
+    resultRoom,
+    BODY_LIMIT.characters * 0.95 - used.characters,
+  );
+
+  const optional = new Map([...kinds, ...asPrinted(left)]);
+  const candidates = entries.filter((entry) => shown.has(entry) || optional.has(entry));
+  const chosen = isOver ? chooseEntries(candidates, optional, folds, room) : optional;
+  for (const [entry, spans] of optional) if (chosen.has(entry)) shown.set(entry, spans);
+  addHeadings(shown, shown.keys());
+  const folded = markFolds(shown, folds);
+  const isCut = (entry: LogEntry) => kinds.has(entry) || (isPlain(entry) && !folded.has(entry));
+  return [...counts, ...layOut(entries, shown, isCut), ...markUnmatched(entries)];
+}
+
+/** Errors may exceed `limits.maxTokens`. */
+export function fitEntries(entries: readonly LogEntry[], limits: LogLimits): Span[] {
+  const allowance = limits.isStrict ? 1 : ESTIMATE_ALLOWANCE;
+  return showWhole(entries, limits.maxTokens * allowance, limits.foldsTraces ?? false) ?? shrink(entries, limits);
+}

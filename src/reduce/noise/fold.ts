@@ -1,0 +1,123 @@
+/** Chooses which plain lines of a log to show when not all fit, and folds the rest into counts. */
+import { MARKER_TOKENS } from "../../text/reduction.ts";
+import { sizeOfSpans } from "../size.ts";
+import { countEntries, firstTextOf, type LogEntry } from "./entries.ts";
+import { type EntrySpans, keepLine, markHidden } from "./format-entry.ts";
+import { headingsOf } from "./headings.ts";
+import { groupSimilar, tally, withoutTimes } from "./similar.ts";
+
+/** Similar lines, enough of them to be worth a marker. */
+export interface Fold {
+  members: LogEntry[];
+  /** What the fold shows: its first line, its last, which often holds the outcome, and the rows that stand out. */
+  examples: LogEntry[];
+  isRoutine: boolean;
+  /** Few enough, and unusual enough, to be shown in full while there is room. */
+  isExceptional: boolean;
+}
+
+/** Folding fewer lines saves too little for what it hides. */
+const MIN_FOLDED = 6;
+const MAX_EXCEPTIONAL = 25;
+
+export function findFolds(plain: readonly LogEntry[]): Fold[] {
+  const pick = (indexes: readonly number[]) => indexes.map((index) => plain[index] as LogEntry);
+  return groupSimilar(plain.map(firstTextOf)).flatMap((group) => {
+    const members = pick(group.members);
+    const count = countEntries(members);
+    if (count < MIN_FOLDED && count === members.length) return [];
+    const [first, last] = [members[0], members.at(-1)] as [LogEntry, LogEntry];
+    const isLastAlike = withoutTimes(firstTextOf(first)) === withoutTimes(firstTextOf(last));
+    const examples = [first, ...pick(group.standouts), ...(isLastAlike ? [] : [last])];
+    return { members, examples, isRoutine: group.isRoutine, isExceptional: group.isRare && count <= MAX_EXCEPTIONAL };
+  });
+}
+
+/**
+ * The lines that open the sections of a log that repeats its steps for one thing after another: the first kind of
+ * line to recur, if each of them is different and other lines follow it.
+ */
+export function findOpeners(folds: readonly Fold[]): Set<LogEntry> {
+  const numberAt = (members: readonly LogEntry[], index: number) => members[index]?.lines[0].number ?? 0;
+  const opensSections = ({ members }: Fold) => {
+    const isSpaced = members.every((_, at) => at === 0 || numberAt(members, at) > numberAt(members, at - 1) + 1);
+    return isSpaced && new Set(members.map((entry) => withoutTimes(firstTextOf(entry)))).size === members.length;
+  };
+  const inOrder = folds.toSorted((a, b) => numberAt(a.members, 0) - numberAt(b.members, 0));
+  return new Set(inOrder.slice(0, 3).find(opensSections)?.members);
+}
+
+/** Why an entry is shown, most pressing first. */
+const RANK = { end: 0, besideError: 1, example: 2, nearEnd: 3, warning: 4, unusual: 5, other: 6 };
+const END = { head: 2, tail: 3 };
+const NEAR_END = { head: 5, tail: 12 };
+
+const openingOf = (entry: LogEntry) =>
+  firstTextOf(entry)
+    .slice(0, 100)
+    .replace(/[\d\W]+/g, " ")
+    .trim()
+    .slice(0, 14);
+
+/** `candidates` in the order in which they get room. Errors are among them only to rank their neighbours. */
+function rank(candidates: readonly LogEntry[], examples: ReadonlySet<LogEntry>): { entry: LogEntry; rank: number }[] {
+  const openings = candidates.map(openingOf);
+  const usage = tally(openings);
+  const rankOf = (entry: LogEntry, index: number): number => {
+    const fromEnd = candidates.length - 1 - index;
+    const isWithin = ({ head, tail }: typeof END) => index < head || fromEnd < tail;
+    if (isWithin(END)) return RANK.end;
+    if ([-3, -2, -1, 1].some((step) => candidates[index + step]?.role === "error")) return RANK.besideError;
+    if (examples.has(entry)) return RANK.example;
+    if (isWithin(NEAR_END)) return RANK.nearEnd;
+    if (entry.role === "warning") return RANK.warning;
+    const base = (usage.get(openings[index] ?? "") ?? 0) <= 2 ? RANK.unusual : RANK.other;
+    // Within a rank, lines nearer to an end come first, and the last lines twice as fast.
+    return base + Math.min(fromEnd, 2 * index) / (2 * candidates.length);
+  };
+  return candidates.map((entry, index) => ({ entry, rank: rankOf(entry, index) })).sort((a, b) => a.rank - b.rank);
+}
+
+/** The entries of `optional` that fit in `maxTokens`, with their headings and markers. The last is always among them. */
+export function chooseEntries(
+  candidates: readonly LogEntry[],
+  optional: EntrySpans,
+  folds: readonly Fold[],
+  maxTokens: number,
+): Set<LogEntry> {
+  const positions = new Map(candidates.map((entry, index) => [entry, index]));
+  const foldStarts = new Set(folds.map(({ members }) => members[0]));
+  const chosen = new Set<LogEntry>();
+  let left = maxTokens - MARKER_TOKENS;
+  for (const { entry, rank: own } of rank(candidates, new Set(folds.flatMap((fold) => fold.examples)))) {
+    const spans = optional.get(entry);
+    if (!spans || chosen.has(entry)) continue;
+    const index = positions.get(entry) ?? 0;
+    const headings = headingsOf(entry).filter((heading) => !chosen.has(heading));
+    const isBeside = [index - 1, index + 1].some((at) => chosen.has(candidates[at] as LogEntry));
+    const markers = Number(!isBeside) + Number(foldStarts.has(entry));
+    const cost = sizeOfSpans([...spans, ...headings.map(({ lines }) => keepLine(lines[0]))]).tokens;
+    if (cost + markers * MARKER_TOKENS > left && index !== candidates.length - 1) {
+      if (own > RANK.warning) break;
+      continue;
+    }
+    for (const each of [entry, ...headings]) chosen.add(each);
+    left -= cost + markers * MARKER_TOKENS;
+  }
+  return chosen;
+}
+
+/** Adds a marker to `shown` for each fold that has a line there. Gives the entries that those markers stand for. */
+export function markFolds(shown: EntrySpans, folds: readonly Fold[]): Set<LogEntry> {
+  const folded = new Set<LogEntry>();
+  for (const { members } of folds) {
+    const visible = members.filter((entry) => shown.has(entry));
+    if (visible.length === 0) continue;
+    const hidden = members.filter((entry) => !shown.has(entry));
+    const firstHidden = hidden[0]?.lines[0].number ?? Infinity;
+    const above = visible.findLast((entry) => entry.lines[0].number < firstHidden) ?? (visible[0] as LogEntry);
+    shown.set(above, [...(shown.get(above) ?? []), ...markHidden(hidden, visible, "similar")]);
+    for (const entry of hidden) folded.add(entry);
+  }
+  return folded;
+}

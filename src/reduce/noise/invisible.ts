@@ -1,0 +1,58 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: control characters are this file's subject
+/**
+ * Makes the control characters inside a message visible, as `␍` and the other Unicode control pictures. A terminal
+ * would hide them, so that `"a\rb"` or `"a\0b"` read like something else. Those that redraw a line are left to it.
+ */
+import type { Line } from "../../text/lines.ts";
+import { anyOf } from "../scan.ts";
+import { noiseRuleFor } from "./rules.ts";
+
+/** All but the bell, backspace, tab, carriage return, the shifts that `tput sgr0` sends, and escape. */
+const UNPLAYED = /[\0-\x06\x0b\x0c\x10-\x1a\x1c-\x1f]/g;
+const CONTROL_PICTURES = 0x2400;
+const toPicture = (control: string) => String.fromCharCode(CONTROL_PICTURES + control.charCodeAt(0));
+
+const REDRAW_SIGNS = anyOf(
+  /^(?:\x1b\[[\d;?]*[a-z])*\r|\r {3,}\r|\x08|\x1b\[[\d;]*[A-HJK]/,
+  /\d ?%|\d ?(?:\/|of) ?\d|(?:\.\.\.|…) *\r|[⠀-⣿█━]|\r[-\\|/](?: |\r|$)/,
+);
+/** No message holds this many carriage returns in one line. */
+const MANY_FRAMES = 8;
+
+const openingOf = (frame: string) => /\S+/.exec(frame.slice(0, 80).replace(/\d+/g, "0"))?.[0];
+
+/** Whether the carriage returns inside `text` start new frames of a status line. */
+function isRedraw(text: string): boolean {
+  const frames = text.split("\r", MANY_FRAMES);
+  if (frames.length === MANY_FRAMES || REDRAW_SIGNS.test(text.slice(0, 2000))) return true;
+  return frames.some(
+    (frame, index) => noiseRuleFor(frame) || (index > 0 && openingOf(frame) === openingOf(frames[index - 1] ?? "")),
+  );
+}
+
+/** A line of a comparison without the mark or label that tells its side: `- total`, `got: total`. */
+const withoutSide = (text: string) => text.replace(/^\s*(?:E +)?(?:[-+<>]|\w+:)\s*/, "");
+
+/** Whether the line at `index` ends with a CR, and a line near it is the same but for that. */
+function differsOnlyInEnding(lines: readonly Line[], index: number): boolean {
+  const text = lines[index]?.text ?? "";
+  const near = lines.slice(Math.max(0, index - 5), index + 6).filter((line) => !line.text.endsWith("\r"));
+  if (near.length === 0) return false;
+  const own = withoutSide(text.slice(0, -1));
+  return own !== "" && near.some((line) => withoutSide(line.text) === own);
+}
+
+function reveal(line: Line, index: number, lines: readonly Line[]): Line {
+  let text = line.text.replace(UNPLAYED, toPicture);
+  if (text.includes("\r")) {
+    const body = text.replace(/\r{1,4}$/, "");
+    const ending = text.slice(body.length);
+    const shownBody = body.includes("\r") && !isRedraw(body) ? body.replaceAll("\r", toPicture) : body;
+    text = shownBody + (ending && differsOnlyInEnding(lines, index) ? toPicture("\r") : ending);
+  }
+  return text === line.text ? line : { ...line, text };
+}
+
+export function revealControls(lines: readonly Line[]): Line[] {
+  return lines.map(reveal);
+}
