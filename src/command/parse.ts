@@ -50,6 +50,9 @@ const MAX_DEPTH = 3;
 const MAX_UNROLLED_ROUNDS = 10;
 const MAX_COMMAND_CHARACTERS = 200_000;
 
+/** With one of these, `make` or a package manager changes its folder first. */
+const FOLDER_OPTION = /^(?:-C|--(?:prefix|dir|directory|cwd))$/;
+
 const inSubshell = (scope: Scope): Scope => ({
   ...scope,
   isFollowed: false,
@@ -167,11 +170,15 @@ function setOptions(shell: Shell, args: readonly string[]): void {
   }
 }
 
-function changeFolder(shell: Shell, { program, args }: ProgramCall, scope: Scope): void {
+function folderAfter(folder: string | undefined, target: string): string | undefined {
+  if (/^[-~]|[$`*?]/.test(target)) return undefined;
+  if (path.posix.isAbsolute(target)) return target;
+  return folder === undefined ? undefined : path.posix.join(folder, target);
+}
+
+function changeFolder({ program, args }: ProgramCall, { shell, runs }: Scope): void {
   const target = program === "popd" ? "-" : (args.findLast((word) => word !== "--") ?? "~");
-  const isKnown = scope.runs === "once" && !/^[-~]|[$`*?]/.test(target);
-  if (isKnown && path.posix.isAbsolute(target)) shell.folder = target;
-  else shell.folder = isKnown && shell.folder !== undefined ? path.posix.join(shell.folder, target) : undefined;
+  shell.folder = runs === "once" ? folderAfter(shell.folder, target) : undefined;
 }
 
 /** The commands in `$(…)` and `<(…)`. */
@@ -208,14 +215,16 @@ function walkSimple(node: Command, outer: Scope): CommandPart[] {
   });
   const part = { ...partIn(scope, call), echoed: readEchoed(node) };
   if (call.program === "set") setOptions(scope.shell, call.args);
-  if (/^(?:cd|pushd|popd)$/.test(call.program)) changeFolder(scope.shell, call, scope);
+  if (/^(?:cd|pushd|popd)$/.test(call.program)) changeFolder(call, scope);
   return [...substituted, part];
 }
 
 function partIn({ stdout, stderr, exit, runs, wrappers, shell }: Scope, call: ProgramCall): CommandPart {
   const described = describeProgram(call);
+  const optionAt = described.isScript ? call.args.findIndex((word) => FOLDER_OPTION.test(word)) : -1;
+  const folder = optionAt === -1 ? shell.folder : folderAfter(shell.folder, call.args[optionAt + 1] ?? "-");
   const fansOut = described.fansOut || wrappers.includes("xargs");
-  return { ...call, ...described, fansOut, wrappers, stdout, stderr, exit, runs, folder: shell.folder };
+  return { ...call, ...described, fansOut, wrappers, stdout, stderr, exit, runs, folder };
 }
 
 function walk(node: PipelineNode | AndOr | CompoundList, scope: Scope): CommandPart[] {

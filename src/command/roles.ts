@@ -31,7 +31,7 @@ const DATA_VERBS = wordSet(
 const TASK_RUNNERS = wordSet("make gmake ninja just task mise rake turbo nx lerna mvn mvnw gradle gradlew tox nox");
 const PACKAGE_MANAGERS = wordSet("npm pnpm yarn bun composer");
 const TASK_VALUE_OPTIONS = wordSet(
-  "-C -f -F -w -x -p -pl --filter --workspace --prefix --dir --cwd --scope --projects",
+  "-C -f -F -w -x -p -pl --filter --workspace --directory --prefix --dir --cwd --scope --projects",
 );
 const TASK_VERBS = wordSet("run run-script run-many affected workspaces foreach recursive");
 const TEST_TASK = /(?:^|[:_.,-])(?:tests?|specs?|e2e|pytest|jest|vitest)(?:$|[:_.,-])|[a-z]Tests?$|^t$/;

@@ -4,7 +4,7 @@ import { type CommandPart, type Destination, showsContents } from "./model.ts";
 import { operandsOf, wordSet } from "./words.ts";
 
 const FILE_READERS = wordSet("cat tac bat head tail less more sed awk grep egrep rg zcat");
-const LOG_FILE = /\.(?:log|out|output|txt|tap|md)(?:\.\w+)?$|\$/i;
+const LOG_FILE = /\.(?:log|out|output|txt|tap|md)(?:\.\w+)?$|^\S*\$\{?\w\w/i;
 
 /** The writer's streams, as they reach us through `reader`. */
 function shownBy(writer: CommandPart, reader: CommandPart): CommandPart {
@@ -35,5 +35,6 @@ export function followSavedOutput(parts: readonly CommandPart[]): CommandPart[] 
 export function mayShowSavedRun({ program, args, stdout }: CommandPart): boolean {
   if (stdout.to !== "us" || !FILE_READERS.has(program)) return false;
   const operands = operandsOf(args);
-  return operands.some((word) => LOG_FILE.test(word)) || !operands.some((word) => /\w\.\w+$|\*/.test(word));
+  if (operands.some((word) => LOG_FILE.test(word))) return true;
+  return !/grep$|^rg$/.test(program) && !operands.some((word) => /\.\w+$|\*|[a-z]file$/.test(word));
 }

@@ -3,6 +3,7 @@ import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
 import { reduceOutput } from "../reduce/route.ts";
 import { type RawOutput, readBytes, readChunks } from "../store/capture.ts";
 import { createSourceLocator } from "../system/locate-source.ts";
+import { createPackageFinder } from "../system/package-folders.ts";
 import { createOutputDecoder, SNIFF_BYTES } from "../text/decode.ts";
 
 export interface ReduceJob {
@@ -17,6 +18,8 @@ function* decodeChunks(raw: RawOutput): Generator<string> {
 }
 
 export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {
-  const locate = context.cwd === undefined ? undefined : createSourceLocator(context.cwd);
-  return reduceOutput(() => decodeChunks(raw), { ...context, locate });
+  const { cwd } = context;
+  const lookups =
+    cwd === undefined ? {} : { locate: createSourceLocator(cwd), findPackageFolder: createPackageFinder(cwd) };
+  return reduceOutput(() => decodeChunks(raw), { ...context, ...lookups });
 }

@@ -65,6 +65,11 @@ function describeRunning(names: readonly string[]): string | undefined {
   return `running: ${[...shown, ...more].join(" and ")}`;
 }
 
+function describeSkips({ skippedCount, areSkipsNamed }: RunChange): string | undefined {
+  if (skippedCount === 0) return undefined;
+  return `${plural(skippedCount, "earlier failure")} ${areSkipsNamed ? "now" : "may now be"} skipped`;
+}
+
 /** Why a run in which no test failed is not PASSED. */
 function explainVerdict(run: TestRun, ending: Ending): string | undefined {
   if (ending.kind !== "exit" || run.failed || run.failures.length > 0 || run.hasProblem) return undefined;
@@ -81,7 +86,7 @@ export function listTestNotes(
   const seconds = elapsedSeconds ?? run?.durationSeconds ?? 0;
   const isTimeout = ending.kind === "timeout";
   return [
-    change?.skippedCount ? `${plural(change.skippedCount, "earlier failure")} now skipped` : undefined,
+    change && describeSkips(change),
     run && explainVerdict(run, ending),
     describeRunning(run?.running ?? []),
     !isTimeout && seconds >= MIN_TOLD_SECONDS ? `took ${Math.round(seconds)}s` : undefined,

@@ -20,6 +20,8 @@ export interface OutputContext {
   isBudgetExplicit: boolean;
   /** True when the caller said that this is a test run. */
   expectsTests: boolean;
+  /** The folder of a workspace's package, from `cwd`. */
+  findPackageFolder?(name: string): string | undefined;
 }
 
 export interface ReducedOutput {

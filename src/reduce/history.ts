@@ -6,6 +6,8 @@ export interface RunChange {
   fixedCount: number;
   /** How many of the earlier failures are gone only because they were skipped. */
   skippedCount: number;
+  /** False when that is inferred from the number of skipped tests alone. */
+  areSkipsNamed: boolean;
   /** What the next run is compared with: the failing names, and a note of how many tests were skipped. */
   record: string[];
 }
@@ -33,13 +35,12 @@ export function compareRuns(
   const skippedCount = ranAll ? Math.min(unseen.length, Math.max(named.length, newSkips)) : 0;
   const fixedCount = ranAll ? unseen.length - skippedCount : 0;
 
-  // Skipped failures stay on record, and their skips off it, so that the next run does not call them fixed either.
-  const unresolved = fixedCount === 0 ? unseen : named;
-  const otherSkips = ranAll ? skipped.count - unresolved.length : skippedBefore;
+  const skipsOnRecord = ranAll ? skipped.count : Math.max(skipped.count, skippedBefore);
   return {
     added: [...current].filter((name) => !previous.has(name)),
     fixedCount,
     skippedCount,
-    record: [...current, ...unresolved, ...(otherSkips > 0 ? [SKIPPED_ENTRY + otherSkips] : [])],
+    areSkipsNamed: skippedCount === named.length,
+    record: [...current, ...(ranAll ? named : unseen), ...(skipsOnRecord > 0 ? [SKIPPED_ENTRY + skipsOnRecord] : [])],
   };
 }

@@ -13,6 +13,8 @@ export interface Settings {
   deny: string[];
   maxTokens: number;
   timeoutSeconds: number;
+  /** For `test_compress`, since ordinary suites take longer than other commands. */
+  testTimeoutSeconds: number;
   zones: { yellow: number; red: number };
   guard: Required<NonNullable<SettingsFile["guard"]>>;
   search: { embeddings: boolean };
@@ -55,6 +57,7 @@ export async function loadSettings(projectFolder?: string): Promise<Settings> {
     deny: [user, project].flatMap(({ deny = [], hostDeny = {} }) => [...deny, ...Object.values(hostDeny).flat()]),
     maxTokens: project.maxTokens ?? user.maxTokens ?? 2000,
     timeoutSeconds: project.timeout ?? user.timeout ?? 120,
+    testTimeoutSeconds: project.timeout ?? user.timeout ?? 600,
     zones: { yellow, red },
     guard: {
       shell: true,

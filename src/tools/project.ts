@@ -29,6 +29,10 @@ export async function openProject(
   const base = from && roots.some((root) => isInside(realPathOf(root), realPathOf(from))) ? from : undefined;
   return {
     workspace: new Workspace([...roots, ...settings.roots], [...settings.deny, ...(flags.deny ?? [])], base),
-    settings: { ...settings, timeoutSeconds: flags.timeout ?? settings.timeoutSeconds },
+    settings: {
+      ...settings,
+      timeoutSeconds: flags.timeout ?? settings.timeoutSeconds,
+      testTimeoutSeconds: flags.timeout ?? settings.testTimeoutSeconds,
+    },
   };
 }

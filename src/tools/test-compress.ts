@@ -10,6 +10,7 @@ export const testCompress = defineTool({
   parameters: {
     command: { kind: "text", description: "default: the project's own" },
     ...COMMAND_PARAMETERS,
+    timeout: { ...COMMAND_PARAMETERS.timeout, help: "seconds before the command is stopped (default 600)" },
   },
   cli: { usage: "test [command...]", positional: ["command"], fromOperands: commandFromOperands },
   async run({ command, cwd, timeout, max_tokens }, context) {

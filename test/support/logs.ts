@@ -7,8 +7,15 @@ import { Capture } from "../../src/store/capture.ts";
 
 const LOGS = fileURLToPath(new URL("../../fixtures/logs", import.meta.url));
 
+let loaded: ReturnType<typeof readLogs> | undefined;
+
 /** Every case: its .json fields, plus `name`, `stem` (its path without an extension) and the log's `bytes`. */
 export function loadLogs() {
+  loaded ??= readLogs();
+  return loaded;
+}
+
+function readLogs() {
   return readdirSync(LOGS, { recursive: true })
     .filter((file) => file.endsWith(".log"))
     .sort()
@@ -19,13 +26,18 @@ export function loadLogs() {
     });
 }
 
-/** What `thresh filter` would answer. Without `cwd`, no history is kept between calls. */
+const NO_HISTORY = { saveOutput: (capture) => capture.save(), readFailing() {}, writeFailing() {} };
+
+/** What `thresh filter` would answer, with no history of earlier runs. */
 export async function deliverLog({ bytes, command, exit = 0, cwd }, overrides = {}) {
   const capture = Capture.of(bytes);
   const budget = { maxTokens: 2000, isBudgetExplicit: overrides.maxTokens !== undefined };
   try {
     const ending = { kind: "exit", code: exit };
-    return await deliverCommand({ capture, ending, command, cwd, expectsTests: false, ...budget, ...overrides });
+    return await deliverCommand(
+      { capture, ending, command, cwd, expectsTests: false, ...budget, ...overrides },
+      { storage: NO_HISTORY },
+    );
   } finally {
     capture.close();
   }

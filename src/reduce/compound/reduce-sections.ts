@@ -1,27 +1,22 @@
 /** Splits an output into the sections that its parts printed, and gives each the treatment that it would get alone. */
-import path from "node:path";
-import { type CommandPart, isChosenOutput, reachesUs } from "../../command/model.ts";
-import { mayShowSavedRun } from "../../command/saved-output.ts";
+import { type CommandPart, isChosenOutput } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import type { Span } from "../../text/reduction.ts";
 import type { OutputContext, ReadOutput, ReducedOutput } from "../context.ts";
 import { keepAll } from "../data.ts";
-import { reduceBesideData, reduceLog, reduceUnknown } from "../noise/log.ts";
-import { findDoubts, isComplaint } from "../tests/doubts.ts";
-import { findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
+import { fitLog, reduceBesideData, reduceLog, reduceUnknown } from "../noise/log.ts";
+import { isBlank } from "../scan.ts";
+import { sizeOfSpans } from "../size.ts";
 import { expandScripts, findBanners } from "../tests/package-scripts.ts";
 import { reduceTests } from "../tests/reduce-tests.ts";
-import { newReport, type Report } from "../tests/report.ts";
+import type { Report } from "../tests/report.ts";
 import { summarise } from "../tests/summarise.ts";
+import type { TestRun } from "../tests/test-run.ts";
+import { mayHaveSkippedPackages, reduceWorkspace } from "../workspaces/reduce-workspace.ts";
 import { findEchoedFailures, splitAtEchoes } from "./echoes.ts";
+import { type OutputSection, readSection } from "./read-section.ts";
 import { fitDataSections, RawRanges } from "./shown-data.ts";
-import { mayRunTests, printsData, splitAroundRuns } from "./split-around-runs.ts";
-
-interface Section extends LinesWithRuns {
-  /** The parts that print here. */
-  printing: CommandPart[];
-  doubts: string[];
-}
+import { mayRunTests, printsData, splitAroundRuns, splitBeforePatch } from "./split-around-runs.ts";
 
 interface Surroundings {
   context: OutputContext;
@@ -36,8 +31,24 @@ interface Surroundings {
 
 interface SectionReducer {
   name: string;
-  applies(section: Section): boolean;
-  reduce(section: Section, surroundings: Surroundings): Span[];
+  applies(section: OutputSection, context: OutputContext): boolean;
+  reduce(section: OutputSection, surroundings: Surroundings): Span[];
+}
+
+/** The share of the budget for what a workspace tool printed outside its packages. */
+const TOOL_LINES_SHARE = 0.3;
+
+/** Output without tests is sorted by package only when it must be cut. The order of services' logs always matters. */
+function isWorthSorting({ workspace, reports, lines }: OutputSection, { maxTokens }: OutputContext): boolean {
+  if (!workspace || reports.length > 0) return workspace !== undefined;
+  return workspace.output.tool !== "docker compose" && sizeOfSpans(keepAll(lines), maxTokens).tokens > maxTokens;
+}
+
+function reducePackages({ workspace, own }: OutputSection, { context, replyShare }: Surroundings): Span[] {
+  const packages = workspace ? reduceWorkspace(workspace.output, workspace.tasks, context, replyShare) : [];
+  if (own.reports.length > 0) return [...packages, ...reduceTests(own, context, replyShare / 2)];
+  const others = own.lines.filter((line) => !isBlank(line.text) && !own.isWrapperNoise(line));
+  return [...packages, ...fitLog(others, Math.ceil(context.maxTokens * TOOL_LINES_SHARE))];
 }
 
 /** The first row that applies reduces the section. */
@@ -60,10 +71,11 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
     applies: ({ printing }) => printing.some(printsData),
     reduce: ({ lines }, { context }) => reduceBesideData(lines, context),
   },
+  { name: "workspace", applies: isWorthSorting, reduce: reducePackages },
   {
     name: "test runs",
     applies: ({ reports }) => reports.length > 0,
-    reduce: (section, { context, replyShare }) => reduceTests(section, context, replyShare),
+    reduce: ({ own }, { context, replyShare }) => reduceTests(own, context, replyShare),
   },
   {
     name: "log",
@@ -81,45 +93,49 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
 /** Up to this many sections each get the default budget. More share that much, to stay within the reply limit. */
 const MAX_FULL_BUDGETS = 4;
 
-/** After `cd api`, a runner's relative paths start there. A `cd` that failed or left the project changes nothing. */
-function setFolders({ parts, reports, lines }: LinesWithRuns, cwd: string | undefined): void {
-  const [folder, ...others] = new Set(parts.filter(mayRunTests).map((part) => part.folder));
-  if (folder === undefined || others.length > 0 || lines.slice(0, 20).some((line) => isComplaint(line, parts))) return;
-  const relative = path.isAbsolute(folder) && cwd ? path.relative(cwd, folder) : folder;
-  if (relative === "" || relative.startsWith(".") || path.isAbsolute(relative)) return;
-  for (const failure of reports.flatMap((report) => report.failures)) {
-    if (!path.isAbsolute(failure.folder ?? "")) failure.folder = path.posix.join(relative, failure.folder ?? "");
-  }
-}
-
-function readSection(printed: PrintedLines, allParts: readonly CommandPart[], context: OutputContext): Section {
-  const { parts } = printed;
-  const printing = parts.filter(reachesUs);
-  const withoutRuns = { ...printed, reports: [], isRunnerAlone: false, isWrapperNoise: () => false };
-  // A failure's exit code may be that of any later part.
-  const exitCode = context.exitCode === 0 || printing.at(-1) === allParts.at(-1) ? context.exitCode : undefined;
-  const found: LinesWithRuns = parts.some(mayRunTests) ? findRuns(printed, { ...context, exitCode }) : withoutRuns;
-  if (found.reports.length > 0 && parts.some(mayShowSavedRun)) {
-    // `splitAroundRuns` could not tell the live runs from those in the file, so no count or failure can be trusted.
-    const isRunSure = printing.some((part) => part.role === "tests");
-    const reports: Report[] = isRunSure ? [newReport(found.reports[0]?.runner ?? "", 0, printed.lines.length)] : [];
-    return {
-      ...found,
-      printing,
-      reports,
-      doubts: isRunSure ? ["the run cannot be told from the file shown with it"] : [],
-    };
-  }
-  setFolders(found, context.cwd);
-  return { ...found, printing, doubts: findDoubts(found, allParts) };
-}
-
 /** The last program that prints or may fail, where the exit code of every test runner is lost. */
 function findExitCodeOwner(parts: readonly CommandPart[]): string | undefined {
   const runners = parts.filter((part) => part.role === "tests");
   const [owner, ...others] = parts.filter((part) => part.exit === "kept");
   const isSure = runners.length > 0 && runners.every((part) => part.exit !== "kept") && others.length === 0;
   return isSure ? owner?.program : undefined;
+}
+
+function summariseSections(
+  sections: readonly OutputSection[],
+  lines: readonly Line[],
+  parts: readonly CommandPart[],
+): TestRun | undefined {
+  const reports = sections.flatMap((section) => section.reports);
+  if (reports.length === 0) return undefined;
+  const run = summarise(reports, [
+    ...sections.flatMap((section) => section.doubts),
+    ...findEchoedFailures({ lines, parts }),
+  ]);
+  const outputs = sections.flatMap(({ workspace }) => workspace?.output ?? []);
+  return {
+    ...run,
+    hasProblem: run.hasProblem || outputs.some((output) => output.hasFailed),
+    // Most tools stop at the first package that fails. And packages run side by side, so their times do not add up.
+    stoppedEarly: run.stoppedEarly || outputs.some(mayHaveSkippedPackages),
+    durationSeconds: outputs.length > 0 ? longestSeconds(reports) : run.durationSeconds,
+    // A test whose end a filter took did not hang.
+    running: parts.some((part) => part.role === "tests" && dropsLaterLines(part)) ? [] : run.running,
+    exitCodeOwner: findExitCodeOwner(parts),
+  };
+}
+
+const dropsLaterLines = ({ stdout }: CommandPart) =>
+  stdout.filters.some(({ keeps }) => keeps === "head" || keeps === "some");
+
+const longestSeconds = (reports: readonly Report[]) =>
+  reports.reduce((longest, report) => Math.max(longest, report.durationSeconds ?? 0), 0);
+
+/** The share of the budget that each section gets. Data has a budget only where the caller chose one. */
+function budgetShareOf(sections: readonly OutputSection[], { isBudgetExplicit }: OutputContext): number {
+  const usesBudget = (part: CommandPart) => mayRunTests(part) || (isBudgetExplicit && printsData(part));
+  const count = sections.filter(({ printing }) => printing.some(usesBudget)).length;
+  return Math.min(1, (isBudgetExplicit ? 1 : MAX_FULL_BUDGETS) / count);
 }
 
 /** `lines` are the whole output as a terminal would show it. */
@@ -132,32 +148,22 @@ export function reduceSections(
   const parts = expandScripts(commandParts, findBanners(lines));
   const sections = splitAtEchoes({ lines, parts })
     .flatMap((printed) => splitAroundRuns(printed, context))
+    .flatMap(splitBeforePatch)
     .map((printed) => readSection(printed, parts, context));
 
   const shown = sections.filter((section) => section.lines.length > 0);
-  const sharing = shown.filter(({ printing }) =>
-    printing.some(context.isBudgetExplicit ? printsMuch : mayRunTests),
-  ).length;
-  const budgetShare = Math.min(1, (context.isBudgetExplicit ? 1 : MAX_FULL_BUDGETS) / sharing);
-  const raw = new RawRanges(read);
+  const shared = {
+    context: { ...context, maxTokens: Math.ceil(context.maxTokens * budgetShareOf(shown, context)) },
+    raw: new RawRanges(read),
+    read: shown.length === 1 ? read : undefined,
+    replyShare: 1 / Math.max(1, shown.filter(({ reports }) => reports.length > 0).length),
+  };
   const reduced = shown.map((section, index) => {
-    const reducer = SECTION_REDUCERS.find((each) => each.applies(section)) as SectionReducer;
-    const spans = reducer.reduce(section, {
-      context: { ...context, maxTokens: Math.ceil(context.maxTokens * budgetShare) },
-      raw,
-      read: shown.length === 1 ? read : undefined,
-      endLine: (shown[index + 1]?.lines[0]?.number ?? (lines.at(-1)?.number ?? 0) + 1) - 1,
-      replyShare: 1 / Math.max(1, shown.filter(({ reports }) => reports.length > 0).length),
-    });
-    return { spans, isData: shown.length > 1 && section.printing.some(printsData) };
+    const endLine = (shown[index + 1]?.lines[0]?.number ?? (lines.at(-1)?.number ?? 0) + 1) - 1;
+    const reducer = SECTION_REDUCERS.find((each) => each.applies(section, shared.context)) as SectionReducer;
+    const isData = shown.length > 1 && section.printing.some(printsData);
+    return { spans: reducer.reduce(section, { ...shared, endLine }), isData };
   });
-  raw.close();
-
-  const reports = sections.flatMap((section) => section.reports);
-  if (reports.length === 0) return { reduction: fitDataSections(reduced) };
-  const doubts = [...sections.flatMap((section) => section.doubts), ...findEchoedFailures({ lines, parts })];
-  const run = { ...summarise(reports, doubts), exitCodeOwner: findExitCodeOwner(parts) };
-  return { reduction: fitDataSections(reduced), run };
+  shared.raw.close();
+  return { reduction: fitDataSections(reduced), run: summariseSections(sections, lines, parts) };
 }
-
-const printsMuch = (part: CommandPart) => printsData(part) || mayRunTests(part);

@@ -7,6 +7,7 @@ import type { OutputContext } from "../context.ts";
 import { noiseRuleFor } from "../noise/rules.ts";
 import { isBlank } from "../scan.ts";
 import { type FoundReport, findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
+import { readWorkspace } from "../workspaces/tools.ts";
 
 /** The indexes of a run's first line and of the line after its last. */
 interface Extent {
@@ -37,24 +38,35 @@ function extentOf(report: FoundReport, { lines, isWrapperNoise }: LinesWithRuns,
   return { start, end: report.end };
 }
 
+/** The side of the runners on which all the parts that pass `test` stand. */
+function sideOf(parts: readonly CommandPart[], runners: readonly number[], test: (part: CommandPart) => boolean) {
+  const isBefore = parts.slice(0, runners.at(-1)).some(test);
+  const isAfter = parts.slice((runners[0] ?? 0) + 1).some(test);
+  if (isBefore) return isAfter ? "both" : "before";
+  return isAfter ? "after" : undefined;
+}
+
+/** With more runs than runners, either a script started several, or the extra ones are in the data. */
+function dropShownReports({ parts, reports }: LinesWithRuns, runners: readonly number[]): FoundReport[] | undefined {
+  const savedSide = sideOf(parts, runners, mayShowSavedRun);
+  const isCountOpen = runners.some((at) => parts[at]?.isScript || parts[at]?.runs !== "once");
+  if (isCountOpen) return savedSide ? undefined : reports;
+  const side = savedSide ?? sideOf(parts, runners, printsData);
+  if (side === "both") return undefined;
+  return side === "before" ? reports.slice(-runners.length) : reports.slice(0, runners.length);
+}
+
 /** The runs that this command made, as against those in a file that it showed. Undefined when they cannot be told apart. */
 function chooseLiveReports(found: LinesWithRuns, runners: readonly number[]): FoundReport[] | undefined {
   const { parts, reports, lines } = found;
-  const [before, after] = [parts.slice(0, runners.at(-1)), parts.slice((runners[0] ?? 0) + 1)];
-  const [isSavedBefore, isSavedAfter] = [before.some(mayShowSavedRun), after.some(mayShowSavedRun)];
-  const surplus = reports.length - runners.length;
-  if (surplus > 0) {
-    const isCountKnown = runners.every((at) => !parts[at]?.isScript && parts[at]?.runs === "once");
-    if (!isCountKnown || (isSavedBefore === isSavedAfter && before.some(printsData) === after.some(printsData)))
-      return undefined;
-    const isDataFirst = isSavedBefore === isSavedAfter ? before.some(printsData) : isSavedBefore;
-    return isDataFirst ? reports.slice(surplus) : reports.slice(0, -surplus);
-  }
+  if (reports.length > runners.length) return dropShownReports(found, runners);
+  const side = sideOf(parts, runners, mayShowSavedRun);
+  if (side === undefined) return reports;
   // A saved run of `go test` reads as more packages of the live one. And where the file left no line, the run may be it.
-  const isMerged = (isSavedBefore || isSavedAfter) && reports.some((report) => report.hasPartialSummaries);
+  const mayBeMerged = reports.some((report) => report.hasPartialSummaries);
   const isFileMissing =
-    (isSavedBefore && reports[0]?.start === 0) || (isSavedAfter && reports.at(-1)?.end === lines.length);
-  return isMerged || isFileMissing ? undefined : reports;
+    (side !== "after" && reports[0]?.start === 0) || (side !== "before" && reports.at(-1)?.end === lines.length);
+  return mayBeMerged || isFileMissing ? undefined : reports;
 }
 
 /** The indexes of the parts that printed the runs: those known to run tests, or else all that may. */
@@ -95,6 +107,9 @@ export function splitAroundRuns(output: PrintedLines, context: OutputContext): P
   const hasData = parts.some((part, index) => printsData(part) && !runners.includes(index));
   if (firstPart === undefined || lastPart === undefined || !hasData) return [output];
 
+  const packages = parts.some(mayShowSavedRun) ? undefined : readWorkspace(output)?.extent;
+  if (packages) return cutAround(output, [{ ...packages, firstPart, lastPart }]);
+
   const found = findRuns(output, context);
   const live = chooseLiveReports(found, runners) ?? [];
   // A run without a summary has no end that can be trusted.
@@ -109,4 +124,17 @@ export function splitAroundRuns(output: PrintedLines, context: OutputContext): P
     );
   }
   return cutAround(output, [{ start: extents[0]?.start ?? 0, end: extents.at(-1)?.end ?? 0, firstPart, lastPart }]);
+}
+
+/** Where no run marks the place, as in `make; git diff`, a closing patch starts at its first header. */
+export function splitBeforePatch(output: PrintedLines): PrintedLines[] {
+  const { parts, lines } = output;
+  const partIndex = parts.findLastIndex(mayRunTests) + 1;
+  const isClosedByPatch = partIndex > 0 && parts.slice(partIndex).find(reachesUs)?.role === "patch";
+  const lineIndex = isClosedByPatch ? lines.findIndex((line) => line.text.startsWith("diff --git ")) : -1;
+  if (lineIndex === -1 || parts.slice(0, partIndex).some((part) => part.role === "patch")) return [output];
+  return [
+    { parts: parts.slice(0, partIndex), lines: lines.slice(0, lineIndex) },
+    { parts: parts.slice(partIndex), lines: lines.slice(lineIndex) },
+  ];
 }

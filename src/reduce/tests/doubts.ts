@@ -9,7 +9,7 @@ import type { FoundReport, LinesWithRuns } from "./find-runs.ts";
 import { ranNoTest } from "./report.ts";
 
 /** `bash: line 1: cd: …`, `/bin/sh: 1: jest: not found`, and zsh's `cd:1: …` and `zsh:1: …`. */
-const SHELL_MESSAGE = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|cd|source):(?: |\d+: )(?!warning)/;
+const SHELL_MESSAGE = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|cd|source|\(eval\)):(?: |\d+: )(?!warning)/;
 const PROGRAM_MESSAGE = /^([\w.+-]+)(?:\[\d+\])?: /;
 /** A linter's finding need not hold any word for an error. */
 const FINDING = /^[^\s:]+\.\w+:\d+(?::\d+)?: (?!note|info)/;
@@ -18,7 +18,12 @@ const FINDING = /^[^\s:]+\.\w+:\d+(?::\d+)?: (?!note|info)/;
 const COVERAGE_OPTION = /^--cov|^--experimental-test-coverage/;
 const LINES_TO_SEE_A_GATE = 10;
 
-const nameOf = ({ program }: CommandPart) => program || "the command";
+/** `pytest`, `go vet`, `npm run lint`. */
+function nameOf({ program, args, isScript }: CommandPart): string {
+  const verbs = isScript || /^(?:go|cargo)$/.test(program) ? args.slice(0, args[0] === "run" ? 2 : 1) : [];
+  return [program.slice(0, 40), ...verbs.filter((word) => /^\w[\w:-]{0,30}$/.test(word))].join(" ") || "the command";
+}
+
 const isLost = (part: CommandPart) => part.exit === "lost";
 
 /** Whether a line is the shell's complaint, or that of a program whose exit code is lost, such as `cd` or `make`. */
@@ -51,8 +56,18 @@ function isEndEnough(part: CommandPart, tail: OutputFilter, reports: readonly Fo
   return partial.every((report) => !ranNoTest(report.counts) && !part.args.includes("-json"));
 }
 
+/** For lines that are only what a workspace tool printed outside its packages. */
+export interface PackagesBeside {
+  /** How many lines there are with the packages' own. */
+  lineCount: number;
+  /** How many test runs the packages stand for. */
+  otherRunCount: number;
+}
+
+type Evidence = LinesWithRuns & PackagesBeside;
+
 /** One check of a part that runs tests, builds or is unknown. It gives its reason, or undefined when it has none. */
-type PartCheck = (part: CommandPart, found: LinesWithRuns) => string | undefined;
+type PartCheck = (part: CommandPart, found: Evidence) => string | undefined;
 
 const checkDestination: PartCheck = (part, { reports }) => {
   const { stdout, stderr, role } = part;
@@ -65,10 +80,14 @@ const checkDestination: PartCheck = (part, { reports }) => {
   return areErrorsHidden ? `the errors of ${nameOf(part)} went to a file` : undefined;
 };
 
-const checkFilters: PartCheck = (part, { lines, reports }) => {
+const checkFilters: PartCheck = (part, { lineCount, parts, reports }) => {
   if (!isLost(part) || part.stdout.to !== "us") return undefined;
-  const lineCount = (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 1) + 1;
-  const cutting = cuttingFilters(part, lineCount);
+  // A linter beside a test run printed, at most, the lines that are not the run's.
+  const isBeside = part.role === "log" && parts.some((each) => each.role === "tests");
+  const othersCount = isBeside
+    ? reports.reduce((total, { start, end, stray }) => total + end - start - stray.length, 0)
+    : 0;
+  const cutting = cuttingFilters(part, lineCount - othersCount);
   const filter = cutting.find((each) => each.keeps !== "tail" || !isEndEnough(part, each, reports));
   return filter && `${filter.program} may have hidden a failure of ${nameOf(part)}`;
 };
@@ -84,7 +103,7 @@ const checkSilentEnd: PartCheck = (part, { reports }) => {
 
 const PART_CHECKS = [checkDestination, checkFilters, checkSilentEnd];
 
-function checkSummaryCount({ parts, reports }: LinesWithRuns): string | undefined {
+function checkSummaryCount({ parts, reports, otherRunCount }: Evidence): string | undefined {
   const needing = parts.filter(needsSummary);
   // Consecutive runs of `go test` or `cargo test` read as one. Their exit codes must then vouch for them.
   const isVouched = (part: CommandPart) => part.exit === "kept" && !part.isScript && part.stdout.to === "us";
@@ -94,7 +113,7 @@ function checkSummaryCount({ parts, reports }: LinesWithRuns): string | undefine
       needing.slice(index + 1).some((later) => later.program === part.program) &&
       isVouched(part),
   );
-  const [wanted, seen] = [needing.length - merged.length, reports.length];
+  const [wanted, seen] = [needing.length - merged.length, reports.length + otherRunCount];
   if (seen >= wanted) return undefined;
   const unknown = needing.find((part) => part.role === "unknown");
   if (unknown) return `the exit code of ${nameOf(unknown)} is lost`;
@@ -134,14 +153,20 @@ function checkComplaints({ lines, reports }: LinesWithRuns, parts: readonly Comm
   return complaint && `a command failed at line ${complaint.number}`;
 }
 
+/** Counts the lines that were set aside from a huge output too. */
+export function countSpannedLines(lines: readonly Line[]): number {
+  return (lines.at(-1)?.number ?? 0) - (lines[0]?.number ?? 1) + 1;
+}
+
 /** The reasons, worded for the status line, with the most telling first. */
-export function findDoubts(found: LinesWithRuns, allParts: readonly CommandPart[]): string[] {
+export function findDoubts(runs: LinesWithRuns, allParts: readonly CommandPart[], packages?: PackagesBeside): string[] {
+  const found = { ...runs, lineCount: countSpannedLines(runs.lines), otherRunCount: 0, ...packages };
   const runnable = found.parts.filter((part) => part.role === "tests" || needsSummary(part) || part.role === "log");
   const unfinished = found.reports.find((report) => !report.hasSummary);
   return [
     checkComplaints(found, allParts),
     ...PART_CHECKS.flatMap((check) => runnable.map((part) => check(part, found))),
-    unfinished && `a ${unfinished.runner} run has no summary`,
+    unfinished && `the ${unfinished.runner} run has no summary`,
     checkSummaryCount(found),
     checkOtherOutput(found),
     checkSilentParts(found),

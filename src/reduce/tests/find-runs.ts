@@ -4,7 +4,7 @@ import type { Line } from "../../text/lines.ts";
 import type { OutputContext } from "../context.ts";
 import { anyAtStart, seek, textAt } from "../scan.ts";
 import { clipBeside } from "./message.ts";
-import { findBanners, wrapperNoiseIn } from "./package-scripts.ts";
+import { findBanners, findEchoedRunners, wrapperNoiseIn } from "./package-scripts.ts";
 import type { Report, Runner, Sighting } from "./report.ts";
 import { RUNNERS } from "./runners/index.ts";
 
@@ -99,7 +99,13 @@ export function findRuns({ lines, parts }: PrintedLines, context: OutputContext)
   const [only, ...others] = parts.filter(reachesUs);
   const isOnlyRun = isAlone && others.length === 0 && only?.runs === "once" && !only.fansOut;
   const exitCode = isOnlyRun && only.exit === "kept" ? context.exitCode : undefined;
-  const search = { lines: lines.map(clipForParsing), command: commandTextOf(parts), isAlone, isOnlyRun, exitCode };
+  const search = {
+    lines: lines.map(clipForParsing),
+    command: commandTextOf([...parts, ...findEchoedRunners(lines, parts)]),
+    isAlone,
+    isOnlyRun,
+    exitCode,
+  };
   const reports = isOnlyRun ? readOnlyRun(search) : readReports(search);
   return { lines, parts, reports, isRunnerAlone: isAlone, isWrapperNoise: wrapperNoiseIn(lines, banners) };
 }

@@ -10,7 +10,7 @@ const NPM_BANNER = /^> (?:(\S*)@\S* )?([\w:.-]+)(?: (\/.*|[A-Z]:\\.*))?$/;
 const WRAPPER_NOISE = anyOf(
   /^(?:yarn (?:run|workspace) v\d|Done in [\d.]+m?s\b|info Visit https:\/\/yarnpkg|error Command failed with exit code)/,
   /^\s?ELIFECYCLE\s+(?:Test|Command) failed/,
-  /^npm (?:error|ERR!) (?:Lifecycle script|Test failed|code (?:\d+|ELIFECYCLE)$|errno \d|path |location |command )/,
+  /^npm (?:error|ERR!) (?:Lifecycle script|Test failed|code (?:\d+|ELIFECYCLE)$|errno \d|path |location |workspace |command )/,
   /^npm notice\b|^g?make(?:\[\d+\])?: (?:Entering|Leaving) directory/,
   /^\(Use `node --trace-\w+ \.\.\.` to show where/,
 );
@@ -68,4 +68,22 @@ export function expandScripts(parts: readonly CommandPart[], banners: readonly S
     from = at;
   }
   return expanded;
+}
+
+/** `make` and `just` print a recipe's line as it is. Bun puts `$` before it, and mise the task's name too. */
+const ECHOED_RECIPE = /^(?:(?:\[\S+\] )?\$ )?(?=.{0,200}(?:test|jest|mocha|spec|unit))([\w./].{0,500})$/;
+const ECHOING_PROGRAM = /^(?:g?make|just|mise|bun)$/;
+
+/** Each candidate is parsed as a command, and recipes come early. */
+const MAX_RECIPE_CANDIDATES = 20;
+
+/** The calls of test runners that a task runner printed. Their flags tell what the command asked to see. */
+export function findEchoedRunners(lines: readonly Line[], parts: readonly CommandPart[]): CommandPart[] {
+  if (!parts.some((part) => part.isScript && ECHOING_PROGRAM.test(part.program))) return [];
+  const candidates: string[] = [];
+  for (const { text } of lines) {
+    const recipe = ECHOED_RECIPE.exec(text)?.[1];
+    if (recipe !== undefined && candidates.push(recipe) === MAX_RECIPE_CANDIDATES) break;
+  }
+  return candidates.flatMap((text) => parseCommand(text)).filter((part) => part.role === "tests" && !part.isScript);
 }

@@ -44,9 +44,9 @@ function isExplained({ failures, problems, counts }: Report): boolean {
   return failures.length >= expected && failures.every((failure) => failure.message.length > 0);
 }
 
-/** A run that just stops was cut or hangs, and its last lines say where. */
+/** A run that just stops was cut or hangs, and its last lines say where, unless its parser could name the test. */
 function lastLines(report: Report, lines: readonly Line[]): Line[] {
-  if (report.hasSummary || report.problems.length > 0) return [];
+  if (report.hasSummary || report.problems.length + report.running.length > 0) return [];
   const told = report.failures.reduce((last, failure) => Math.max(last, failure.range.endLine), 0);
   const tail = lines.slice(Math.max(report.start, report.end - 20), report.end);
   return tail.filter((line) => line.number > told && !isBlank(line.text)).slice(-3);

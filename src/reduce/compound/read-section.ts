@@ -1,0 +1,74 @@
+/** Reads one section of an output: its test runs, its packages, and the reasons why it may hide a failure. */
+import { type CommandPart, reachesUs } from "../../command/model.ts";
+import { mayShowSavedRun } from "../../command/saved-output.ts";
+import type { OutputContext } from "../context.ts";
+import { countSpannedLines, findDoubts, isComplaint } from "../tests/doubts.ts";
+import { findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
+import { folderOfRun, placeFailuresUnder } from "../tests/folders.ts";
+import { newReport, type Report } from "../tests/report.ts";
+import { qualifiedReports, readTasks, type TaskRuns } from "../workspaces/read-tasks.ts";
+import type { WorkspaceOutput } from "../workspaces/streams.ts";
+import { folderOfOnlyFailure, readWorkspace } from "../workspaces/tools.ts";
+import { mayRunTests } from "./split-around-runs.ts";
+
+export interface OutputSection extends PrintedLines {
+  /** The parts that print here. */
+  printing: CommandPart[];
+  /** The lines outside any package, with their runs. */
+  own: LinesWithRuns;
+  workspace?: { output: WorkspaceOutput; tasks: TaskRuns[] };
+  /** Every run that counts towards the verdict. */
+  reports: Report[];
+  doubts: string[];
+}
+
+/** A failed `cd` complains before any runner prints. */
+const OPENING_LINES = 20;
+
+function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], context: OutputContext): LinesWithRuns {
+  const { parts, lines } = printed;
+  const runnable = parts.filter(mayRunTests);
+  if (runnable.length === 0) return { ...printed, reports: [], isRunnerAlone: false, isWrapperNoise: () => false };
+  // A failure's exit code may be that of any later part.
+  const exitCode = context.exitCode === 0 || runnable.at(-1) === allParts.at(-1) ? context.exitCode : undefined;
+  const found = findRuns(printed, { ...context, exitCode });
+
+  const [folder, ...others] = new Set(runnable.map((part) => part.folder));
+  const isFolderSure = others.length === 0 && !lines.slice(0, OPENING_LINES).some((line) => isComplaint(line, parts));
+  if (isFolderSure)
+    placeFailuresUnder(folderOfRun(folderOfOnlyFailure(lines) ?? ".", folder, context.cwd), found.reports);
+  return found;
+}
+
+/** For runs that `splitAroundRuns` could not tell from those in a shown file. No count or failure of theirs is trusted. */
+function distrustRuns(section: OutputSection): OutputSection {
+  if (!section.printing.some((part) => part.role === "tests")) return { ...section, reports: [], doubts: [] };
+  const reports = [newReport(section.reports[0]?.runner ?? "", 0, section.lines.length)];
+  return { ...section, reports, doubts: ["the run cannot be told from the file shown with it"] };
+}
+
+export function readSection(
+  printed: PrintedLines,
+  allParts: readonly CommandPart[],
+  context: OutputContext,
+): OutputSection {
+  const { parts, lines } = printed;
+  const isBesideSavedRun = parts.some(mayShowSavedRun);
+  const output = isBesideSavedRun ? undefined : readWorkspace(printed);
+  const tasks = output ? readTasks(output, parts, context) : [];
+  const own = findOwnRuns({ parts, lines: output?.otherLines ?? lines }, allParts, context);
+  const testTasks = tasks.filter((task) => task.reports.length > 0);
+  const surroundings = {
+    lineCount: countSpannedLines(lines),
+    otherRunCount: new Set(testTasks.map((task) => task.task)).size,
+  };
+  const section = {
+    ...printed,
+    printing: parts.filter(reachesUs),
+    own,
+    workspace: output && { output, tasks },
+    reports: [...testTasks.flatMap(qualifiedReports), ...own.reports],
+    doubts: [...findDoubts(own, allParts, surroundings), ...tasks.flatMap((task) => task.doubts)],
+  };
+  return isBesideSavedRun && section.reports.length > 0 ? distrustRuns(section) : section;
+}
