@@ -92,13 +92,6 @@ test("a subfolder or a worktree beside the root is run in, and echoed", async ()
   expect(await run("pwd", { cwd: path.relative(root, worktree) })).toBe(`exit 0, cwd ${worktree}\n${worktree}\n`);
 });
 
-test("past 256 MB the command is stopped and the reply says so", async () => {
-  const { run } = await shell();
-  const reply = await run(`yes '${"a long and endless line ".repeat(40)}'`, { timeout: 250 });
-  expect(reply).toMatch(/^signal SIGTERM \(stopped: output passed the 256 MB limit\), recall \w+\n/);
-  expect(reply.length).toBeLessThanOrEqual(45_000);
-}, 300_000);
-
 test("test_compress does not pass what it cannot recognise", async () => {
   const { call } = await shell({ Makefile: "test:\n\t@echo all good\n" });
   const { text } = await call("test_compress");

@@ -1,6 +1,6 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, statSync, truncateSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, truncateSync, utimesSync } from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -10,30 +10,13 @@ import { pruneState } from "../../src/store/prune.ts";
 import { readFailing } from "../../src/store/runs.ts";
 import { CLI } from "../support/built.ts";
 import { copyFixture, handleIn, makeFolder, thresh } from "../support/thresh.ts";
-
-const wideRows = (first, count) =>
-  Array.from({ length: count }, (_, index) => `${first + index} ${"x".repeat(300)}\n`).join("");
+import { wideRows } from "./rows.ts";
 
 function useState(folder) {
   vi.stubEnv("THRESH_STATE_DIR", folder);
   onTestFinished(() => vi.unstubAllEnvs());
   return folder;
 }
-
-test("eight processes share one owner-only state folder", async () => {
-  const state = useState(path.join(makeFolder(), "state"));
-  const starts = [1, 1, 1, 1, 2, 3, 4, 5];
-  // Each is past the 1 MB at which output goes to a draft file, in few lines, which are quick to reduce.
-  const texts = starts.map((first) => wideRows(first, 5000));
-  const files = texts.map((text) => path.join(makeFolder({ rows: text }), "rows"));
-  const run = (_, index) => promisify(execFile)(process.execPath, [CLI, "exec", "--", `cat ${files[index]}`]);
-  for (const [index, { stdout }] of (await Promise.all(starts.map(run))).entries()) {
-    expect((await thresh(["recall", handleIn(stdout), "--raw"])).stdout).toBe(texts[index]);
-  }
-  const entries = readdirSync(state, { recursive: true });
-  expect(entries.filter((name) => name.endsWith(".tmp"))).toEqual([]);
-  expect(["", ...entries].filter((name) => statSync(path.join(state, name)).mode & 0o077)).toEqual([]);
-});
 
 test("a kill in mid-write breaks no later run", async () => {
   const state = useState(makeFolder());
