@@ -28,6 +28,13 @@ export function fromShellPattern(pattern: string): string {
   });
 }
 
+/** For a host that may take `{a,b}` as alternatives: the pattern as it is, and once for each alternative. */
+export function withBracesExpanded(pattern: string): string[] {
+  const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(pattern) ?? [];
+  const expanded = choices?.split(",").flatMap((choice) => withBracesExpanded(before + choice + after)) ?? [];
+  return [pattern, ...expanded];
+}
+
 /** A pattern of .gitignore: it starts at the project if it has a slash before its end, and else at any depth. */
 export function fromIgnorePattern(pattern: string): string {
   const glob = fromShellPattern(pattern);

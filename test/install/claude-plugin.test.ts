@@ -89,7 +89,7 @@ describe.skipIf(!HAS_PLUGINS)("init", () => {
       ask: ["mcp__thresh__recall"],
     };
     const { init, json } = makeMachine({ "home/.claude/settings.json": { permissions } }, { onPath: true });
-    await init("claude-code");
+    expect(await init("claude-code")).toContain("Your allow rules for mcp__thresh do not cover");
     expect(json(SETTINGS).permissions).toEqual({ deny: named("smart_exec"), ask: named("recall", "test_compress") });
   });
 

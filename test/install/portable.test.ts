@@ -185,3 +185,9 @@ test("init with no host finds those in use, and changes them only with --yes", a
     stderr: expect.stringContaining("No host was found"),
   });
 });
+
+test.skipIf(!HAS_PLUGINS)("a global hook of the first release beside a project's plugin is pointed out", async () => {
+  const recorded = FIRST_RELEASE.find(({ words }) => words.join(" ") === "claude-code --global --no-exec");
+  const { init } = installFirstRelease(recorded);
+  expect(await init("claude-code")).toMatch(/own server offers none.*plain hook.*thresh init claude-code --global/s);
+});

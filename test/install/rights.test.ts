@@ -103,7 +103,7 @@ test.for([
   ["a/b/**", ["a/b/c"], ["pkg/a/b/c"]],
   ["app/(admin)/**", ["app/(admin)/a"], ["app/admin/a"]],
   ["e\\(x\\)/**", ["e(x)/a"], ["ex/a"]],
-  ["*.{a,b}", ["f.a", "d/f.{a,b}"], ["f.c"]],
+  ["*.{a,b}", ["d/f.{a,b}"], ["f.a"]],
   ["c++/a|b", ["c++/a|b"], ["cc/a", "b"]],
   ["key[!0-4]", ["key7"], ["key3"]],
 ])("Claude Code's Read(%s) refuses the same files in our tools", async ([pattern, hidden, shown]) => {
@@ -166,7 +166,7 @@ test("OPENCODE_PERMISSION counts, and where it overrides the rules that init add
 
 const profile = (name, parent, rules = "") =>
   `[permissions.${name}]\nextends = "${parent}"\n[permissions.${name}.filesystem.":workspace_roots"]\n${rules}\n`;
-const PRIVATE = profile("base", ":workspace", '"private" = "deny"\n"**/*.secret" = "deny"');
+const PRIVATE = profile("base", ":workspace", '"private" = "deny"\n"**/*.{secret,other}" = "deny"');
 
 test.for([
   ['default_permissions = ":read-only"', false, []],

@@ -8,18 +8,18 @@ import { isRecord } from "../../system/values.ts";
 import type { ConfigReader } from "../config-reader.ts";
 import { configFileFor, SERVER_KEY, type Site } from "../configs.ts";
 import type { Draft } from "../install/draft.ts";
-import type { HookCheck, InstalledServer, Installer } from "../install/installer.ts";
+import type { InstalledServer, Installer } from "../install/installer.ts";
 import { EACH_ITEM } from "../install/jsonc-edit.ts";
 import { findThresh, launcherFor, PORTABLE_COMMAND } from "../install/launcher.ts";
 import { parseServeWords, type ServeChoices, serveWords } from "../install/serve-command.ts";
 import { MCP_SERVERS } from "../install/server-map.ts";
 import { type Effect, isStricter } from "../rules.ts";
-import { addPlainHook, hasPlainHook, plainHookRunsThisCopy, removePlainHook } from "./install-hook.ts";
+import { claudeCodeHookCheck } from "./hook-check.ts";
+import { addPlainHook, hasPlainHook, removePlainHook } from "./install-hook.ts";
 import {
   copyPlugin,
   hasPlugin,
   hasPluginCopy,
-  isPluginCurrent,
   pluginFolder,
   pluginIdsIn,
   removePlugin,
@@ -36,6 +36,9 @@ import {
 import { claudeSettingsFile, isSetIn, listedIn, projectRecords, readClaudeSettings } from "./settings.ts";
 
 const RESTRICTING_LISTS = ["ask", "deny"] as const;
+
+/** True for a rule about the server as a whole, or about any of its tools. */
+const namesServer = (rule: string, prefix: string) => `${rule}__`.startsWith(`${prefix}__`);
 
 const globalSite = (site: Site) => ({ ...site, isGlobal: true });
 
@@ -69,7 +72,7 @@ function repeatRulesForPlugin(draft: Draft, site: Site): void {
   for (const list of RESTRICTING_LISTS) {
     const rules = listedIn(settings, "permissions", list);
     const renamed = rules
-      .filter((rule) => `${rule}__`.startsWith(`${RULE_PREFIXES.entry}__`))
+      .filter((rule) => namesServer(rule, RULE_PREFIXES.entry))
       .map((rule) => rule.replace(RULE_PREFIXES.entry, RULE_PREFIXES.plugin));
     for (const rule of renamed.filter((each) => !rules.includes(each))) {
       draft.append(claudeSettingsFile(site), ["permissions", list], rule, "the same rules under the plugin's names");
@@ -94,17 +97,27 @@ function restrictCommands(draft: Draft, site: Site): void {
   }
 }
 
-function adviseOnPlugin(draft: Draft, site: Site): string[] {
-  const advice = [];
-  const entry = claudeCodePluginServer.findPlainEntry(draft, site);
-  if (entry) advice.push(`The entry in ${entry} serves the tools, so the plugin's own server offers none.`);
-  if (site.isGlobal || hasPlugin(draft, globalSite(site))) return advice;
-  if (hasPlainHook(draft, globalSite(site))) {
-    advice.push("Your own settings still have a plain hook. To replace it too: thresh init claude-code --global");
-  }
-  if (isSetIn(projectRecords(draft, site, configFileFor(globalSite(site))), "hasTrustDialogAccepted")) return advice;
+/** A hook in the user's own settings runs in every project, beside the project's. */
+function adviseOnSecondHook(configs: ConfigReader, site: Site): string[] {
+  if (site.isGlobal || !hasPlainHook(configs, globalSite(site))) return [];
+  return ["Your own settings have a plain hook of Thresh too. To upgrade that one: thresh init claude-code --global"];
+}
+
+function adviseOnServer(configs: ConfigReader, site: Site): string[] {
+  const entry = claudeCodePluginServer.findPlainEntry(configs, site);
+  if (entry) return [`The entry in ${entry} serves the tools, so the plugin's own server offers none.`];
+  const allowed = listedIn(readClaudeSettings(configs, site), "permissions", "allow");
+  const isAllowed = (prefix: string) => allowed.some((rule) => namesServer(rule, prefix));
+  if (!isAllowed(RULE_PREFIXES.entry) || isAllowed(RULE_PREFIXES.plugin)) return [];
   return [
-    ...advice,
+    `Your allow rules for ${RULE_PREFIXES.entry} do not cover the plugin's tools. Those are ${RULE_PREFIXES.plugin}.`,
+  ];
+}
+
+function adviseOnLoading(configs: ConfigReader, site: Site): string[] {
+  if (site.isGlobal || hasPlugin(configs, globalSite(site))) return [];
+  if (isSetIn(projectRecords(configs, site, configFileFor(globalSite(site))), "hasTrustDialogAccepted")) return [];
+  return [
     "Claude Code loads the plugin once you trust this folder. Where it cannot ask, as under -p, install it with:",
     `  ${quoteWords(["claude", "plugin", "install", "thresh", "--marketplace", packagePath()])}`,
   ];
@@ -120,38 +133,15 @@ function addServer(draft: Draft, site: Site, choices: ServeChoices): string[] {
   }
   if (!usesPlugin) {
     const consent = site.isGlobal ? [] : ["Claude Code will ask once whether to use this project's server."];
-    return ["The plugin needs thresh on the PATH, so this is the plain hook, which saves less.", ...consent];
+    return [
+      "The plugin needs thresh on the PATH, so this is the plain hook, which saves less.",
+      ...adviseOnSecondHook(draft, site),
+      ...consent,
+    ];
   }
   setPluginOptions(draft, site, choices);
-  return adviseOnPlugin(draft, site);
+  return [adviseOnServer, adviseOnSecondHook, adviseOnLoading].flatMap((advise) => advise(draft, site));
 }
-
-const hook: HookCheck = {
-  forms: [
-    { name: "claude-code-mod", title: "the mod", whenAtWork: "the mod is at work" },
-    {
-      name: "claude-code",
-      title: "the plain hook",
-      whenAtWork: "the plain hook is at work, which cannot reduce failed commands or reads",
-    },
-  ],
-  isInstalled: (configs, site) => hasPlugin(configs, site) || hasPlainHook(configs, site),
-  findProblem(configs, site) {
-    const settings = readClaudeSettings(configs, site);
-    if (isSetIn(settings, "disableAllHooks"))
-      return { problem: "disableAllHooks is set", remedy: "Remove that setting" };
-    if (!hasPlugin(configs, site)) {
-      return plainHookRunsThisCopy(configs, site) ? undefined : { problem: "the hook runs another copy of Thresh" };
-    }
-    if (hasPlainHook(configs, site)) return { problem: "both the plugin and a plain hook are installed" };
-    const [disabled] = settings.flatMap((each) => pluginIdsIn(each, false));
-    if (disabled && !settings.some((each) => pluginIdsIn(each, true).length > 0)) {
-      return { problem: "the plugin is switched off", remedy: `Run: claude plugin enable ${disabled}` };
-    }
-    const isOutdated = hasPluginCopy(configs, site) && !isPluginCurrent(configs, site);
-    return isOutdated ? { problem: "the plugin is from another version" } : undefined;
-  },
-};
 
 export const claudeCodeInstaller: Installer = {
   findServer(configs, site) {
@@ -176,7 +166,7 @@ export const claudeCodeInstaller: Installer = {
     removePlugin(draft, site);
     setPluginOptions(draft, site, {});
     const isOurs = (rule: unknown) =>
-      commandToolNames(RULE_PREFIXES.entry).includes(String(rule)) || String(rule).startsWith(RULE_PREFIXES.plugin);
+      commandToolNames(RULE_PREFIXES.entry).includes(String(rule)) || namesServer(String(rule), RULE_PREFIXES.plugin);
     for (const list of RESTRICTING_LISTS) {
       draft.remove(claudeSettingsFile(site), ["permissions", list, EACH_ITEM], "rules for Thresh's tools", isOurs);
     }
@@ -185,5 +175,5 @@ export const claudeCodeInstaller: Installer = {
     [...new Set(readClaudeSettings(configs, site).flatMap((settings) => pluginIdsIn(settings, true)))].map(
       (id) => `The plugin is also installed from a marketplace. To remove that too: claude plugin uninstall ${id}`,
     ),
-  hook,
+  hook: claudeCodeHookCheck,
 };

@@ -46,15 +46,6 @@ export function findCommandRisk(configs: ConfigReader, site: Site, prefix: strin
   return isLoose ? "Claude Code's permissions do not hold them to your shell rules" : undefined;
 }
 
-/** Claude Code 2.1 matches braces both as alternatives and as plain text. */
-function bothReadingsOfBraces(pattern: string): string[] {
-  const expand = (text: string): string[] => {
-    const [, before, choices, after] = /^(.*?)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(text) ?? [];
-    return choices === undefined ? [text] : choices.split(",").flatMap((choice) => expand(before + choice + after));
-  };
-  return [...new Set([pattern, ...expand(pattern)])];
-}
-
 /**
  * Claude Code's patterns are those of .gitignore, with `//` before an absolute path and `//c/` for a drive. It drops
  * a leading `./` and a final `/**` first, so `./private/**` is a bare name, and matches at any depth.
@@ -79,7 +70,6 @@ export const claudeCodeRules: HostRules = {
       ...listedIn(settings, "permissions", "ask"),
     ])
       .filter((pattern) => !isBlanket(pattern) && !pattern.startsWith("!"))
-      .flatMap(bothReadingsOfBraces)
       .map((pattern) => fromReadPattern(pattern, site.machine.platform));
   },
   restrictsCommands(configs, site) {

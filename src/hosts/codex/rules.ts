@@ -4,7 +4,7 @@ import { parseToml } from "../../system/toml.ts";
 import { isRecord, stringsIn, valueAt } from "../../system/values.ts";
 import { type ConfigReader, filesEndingIn } from "../config-reader.ts";
 import { configsInForce, type Site } from "../configs.ts";
-import { fromShellPattern, isAbsoluteGlob } from "../deny-patterns.ts";
+import { fromShellPattern, isAbsoluteGlob, withBracesExpanded } from "../deny-patterns.ts";
 import { mergeValues } from "../merge.ts";
 import { type HostRules, isBlanket } from "../rules.ts";
 
@@ -14,7 +14,7 @@ const NO_ACCESS = ["deny", "none"];
 
 const WRITING_PROFILES = [":workspace", ":danger-full-access"];
 
-/** A path or glob, as one of our deny patterns, and what a profile lets commands do there. */
+/** A path or glob, which starts with `./` in the project, and what a profile lets commands do there. */
 type PathAccess = [glob: string, access: unknown];
 
 function readToml(configs: ConfigReader, file: string): unknown {
@@ -37,7 +37,7 @@ function readRequirements(configs: ConfigReader, site: Site): unknown {
 
 function globUnder(scope: string, name = "."): string {
   const base = PROJECT_SCOPES.includes(scope) ? "." : scope.replace(/^:root$/, "/").replaceAll("\\", "/");
-  return fromShellPattern(name === "." ? base : `${base.replace(/\/$/, "")}/${name.replace(/^\.\//, "")}`);
+  return name === "." ? base : `${base.replace(/\/$/, "")}/${name.replace(/^\.\//, "")}`;
 }
 
 function accessIn(filesystem: unknown): PathAccess[] {
@@ -69,9 +69,10 @@ function readDenies(configs: ConfigReader, site: Site): string[] {
     NO_ACCESS.includes(String(access)),
   );
   const isPath = (glob: string) => isAbsoluteGlob(glob) || /^(\.|~|\*\*)\//.test(glob);
-  return [...required.map((each) => globUnder(each)), ...denied.map(([glob]) => glob)].filter(
-    (glob) => isPath(glob) && !isBlanket(glob),
-  );
+  return [...required.map((each) => globUnder(each)), ...denied.map(([glob]) => glob)]
+    .filter((glob) => isPath(glob) && !isBlanket(glob))
+    .flatMap(withBracesExpanded)
+    .map(fromShellPattern);
 }
 
 function isReadOnly(configs: ConfigReader, site: Site): boolean {

@@ -3,7 +3,13 @@ import path from "node:path";
 import { stringsIn } from "../../system/values.ts";
 import type { ConfigReader } from "../config-reader.ts";
 import type { Site } from "../configs.ts";
-import { fromIgnorePattern, fromShellPattern, isAbsoluteGlob, readIgnoreFile } from "../deny-patterns.ts";
+import {
+  fromIgnorePattern,
+  fromShellPattern,
+  isAbsoluteGlob,
+  readIgnoreFile,
+  withBracesExpanded,
+} from "../deny-patterns.ts";
 import { type HostRules, isBlanket, patternsFor } from "../rules.ts";
 
 function deniedPatterns(configs: ConfigReader, { host, machine, project, isGlobal }: Site, tool: string): string[] {
@@ -21,6 +27,7 @@ export const cursorRules: HostRules = {
   readDenies: (configs, site) => [
     ...deniedPatterns(configs, site, "Read")
       .filter((pattern) => !isBlanket(pattern))
+      .flatMap(withBracesExpanded)
       .map((pattern) =>
         (isAbsoluteGlob(pattern) || pattern.startsWith("~/") ? fromShellPattern : fromIgnorePattern)(pattern),
       ),

@@ -12,13 +12,19 @@ export interface InstalledServer {
   words: string[];
 }
 
+/** What keeps an installed hook from working. */
+export interface HookProblem {
+  problem: string;
+  /** What to do, where running `init` again would not help. */
+  remedy?: string;
+}
+
 /** What `doctor` needs to know of a host's hook. */
 export interface HookCheck {
   /** Each form that the hook takes in this host, under the name that it records its beats with. */
   forms: { name: string; title: string; whenAtWork?: string }[];
   isInstalled(configs: ConfigReader, site: Site): boolean;
-  /** What keeps an installed hook from working, and what to do about it if `init` would not help. */
-  findProblem(configs: ConfigReader, site: Site): { problem: string; remedy?: string } | undefined;
+  findProblem(configs: ConfigReader, site: Site): HookProblem | undefined;
 }
 
 export interface Installer {

@@ -5,7 +5,7 @@ import { messageOf, UserError } from "../../text/user-error.ts";
 import type { Host } from "../host.ts";
 import { isInUse } from "../in-use.ts";
 import { HOST_NAMES, HOSTS } from "../list.ts";
-import { applyPlan, planInit, requireProject, type SetupFlags } from "./setup.ts";
+import { adviseOnPath, applyPlan, planInit, requireProject, type SetupFlags } from "./setup.ts";
 
 interface Round {
   lines: string[];
@@ -14,36 +14,33 @@ interface Round {
   hasFailed: boolean;
 }
 
-async function initOne(host: Host, flags: SetupFlags): Promise<{ changes: string[]; advice: string[] }> {
-  if ((await host.installer()).isAlwaysGlobal) {
-    return {
-      changes: [],
-      advice: [`${host.title} has one config for all projects. To set it up: thresh init ${host.name}`],
-    };
-  }
+/** Gives no lines for a host that is already set up. */
+async function initOne(host: Host, flags: SetupFlags): Promise<string[]> {
   const plan = await planInit(host, flags);
   const changes = applyPlan(plan, flags.dryRun);
-  return { changes, advice: changes.length > 0 ? plan.advice : [`${host.title} is already set up.`] };
+  return changes.length > 0 ? [`${host.title}:`, ...[...changes, ...plan.advice].map((line) => `  ${line}`)] : [];
 }
 
 /** A host whose config cannot be edited is left alone, and does not keep the others from being set up. */
 async function initEach(hosts: Host[], flags: SetupFlags): Promise<Round> {
   const round: Round = { lines: [], changed: [], hasFailed: false };
-  const advice = new Set<string>();
   for (const host of hosts) {
+    if ((await host.installer()).isAlwaysGlobal) {
+      round.lines.push(`${host.title} has one config for all projects. To set it up: thresh init ${host.name}`);
+      continue;
+    }
     try {
-      const result = await initOne(host, flags);
-      for (const line of result.advice) advice.add(line);
-      if (result.changes.length === 0) continue;
-      round.changed.push(host);
-      round.lines.push(`${host.title}:`, ...result.changes.map((line) => `  ${line}`));
+      const lines = await initOne(host, flags);
+      round.lines.push(...(lines.length > 0 ? lines : [`${host.title} is already set up.`]));
+      if (lines.length > 0) round.changed.push(host);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       round.lines.push(`${host.title} is left alone: ${messageOf(error)}`);
       round.hasFailed = true;
     }
   }
-  return { ...round, lines: [...round.lines, ...advice] };
+  const site = { machine: thisMachine(), project: process.cwd(), isGlobal: flags.global ?? false };
+  return round.changed.length > 0 ? { ...round, lines: [...round.lines, ...adviseOnPath(site)] } : round;
 }
 
 const titlesOf = (hosts: Host[]) => hosts.map(({ title }) => title).join(", ");

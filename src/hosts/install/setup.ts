@@ -51,7 +51,8 @@ function adviseOnCommands(risk: string | undefined, { exec }: ServeChoices, flag
   return exec === false ? ["Commands stay off (--no-exec). --exec turns them on."] : [];
 }
 
-function adviseOnPath(site: Site): string[] {
+/** What the user should know about the `thresh` that hosts will run. */
+export function adviseOnPath(site: Omit<Site, "host">): string[] {
   const thresh = findThresh(site);
   if (thresh && isOtherCopy(thresh))
     return [`The host will run ${thresh}, which is another copy of Thresh than this one.`];
@@ -79,7 +80,7 @@ export async function planInit(host: Host, flags: SetupFlags): Promise<SetupPlan
       `Only your global rules were carried over. In a project with its own, also run: thresh init ${host.name}`,
     );
   }
-  return { site, draft, advice: [...adviseOnCommands(risk, choices, flags), ...advice, ...adviseOnPath(site)] };
+  return { site, draft, advice: [...adviseOnCommands(risk, choices, flags), ...advice] };
 }
 
 /** Writes the changes unless this is a dry run, and gives a few lines for each. */
@@ -101,6 +102,7 @@ export async function initHost(host: Host, flags: SetupFlags): Promise<string[]>
   return [
     ...(changes.length > 0 ? changes : [`Nothing to change: ${host.title} is already set up.`]),
     ...plan.advice,
+    ...((await host.installer()).isAlwaysGlobal ? [] : adviseOnPath(plan.site)),
     flags.dryRun ? "Nothing was written." : `Restart ${host.title}, then check with: thresh doctor`,
   ];
 }

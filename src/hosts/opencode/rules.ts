@@ -90,7 +90,7 @@ export function missingAgentRules(configs: ConfigReader, site: Site): MissingRul
     const rules = [...shared, ...own];
     const wanted: Pick<MissingRules, "effect" | "reason"> =
       agent === "plan"
-        ? { effect: "deny", reason: "which changes nothing" }
+        ? { effect: "deny", reason: "since that agent only reads" }
         : { effect: effectMatchingShell(rules), reason: "to match its shell rules" };
     return lacking(rules, { agent, tools: COMMAND_TOOLS, ...wanted });
   });
