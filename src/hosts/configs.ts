@@ -2,7 +2,6 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Machine } from "../system/folders.ts";
-import { findWorktreeTop } from "../system/worktrees.ts";
 
 /** The name of our server in a host's config. */
 export const SERVER_KEY = "thresh";
@@ -61,11 +60,6 @@ export function parentFolders({ machine, project }: Checkout, exists: FileTest =
   const parent = dirname(project);
   if (parent === project || exists(join(project, ".git"))) return [];
   return [...parentFolders({ machine, project: parent }, exists), parent];
-}
-
-/** The top of the project's repository, or the project itself outside one. */
-export function repositoryTop({ project }: Checkout): string {
-  return findWorktreeTop(project) ?? project;
 }
 
 /** A config that the host looks for in the project and in its parents. */

@@ -46,7 +46,7 @@ export function fromIgnorePattern(pattern: string): string {
 export function readIgnoreFile(configs: ConfigReader, file: string): string[] {
   return configs
     .text(file)
-    .split("\n")
+    .split(/[\r\n]/)
     .map((line) => line.trim())
     .filter((line) => /^[^#!]/.test(line) && !isBlanket(line))
     .map(fromIgnorePattern);

@@ -2,8 +2,9 @@
 import path from "node:path";
 import { stringsIn, valueAt } from "../../system/values.ts";
 import { type ConfigReader, filesEndingIn } from "../config-reader.ts";
-import { repositoryTop, type Site } from "../configs.ts";
+import type { Site } from "../configs.ts";
 import { readManagedPlists, readRegistryPolicies } from "../managed-policy.ts";
+import { repositoryTop } from "../roots.ts";
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",

@@ -3,8 +3,8 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { isInside, toForwardSlashes } from "../../system/paths.ts";
 import { stringsIn } from "../../system/values.ts";
-import { repositoryTop, type Site } from "../configs.ts";
-import { REPOSITORY_PREFIX, resolveRoot } from "../roots.ts";
+import type { Site } from "../configs.ts";
+import { REPOSITORY_PREFIX, repositoryTop, resolveRoot } from "../roots.ts";
 
 /** Leaves time to answer with the output so far, before a host gives the call up at 60 s. */
 export const SHORT_TIMEOUT_SECONDS = "55";
