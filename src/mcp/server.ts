@@ -79,6 +79,9 @@ export function createServer(flags: ServeFlags, workingFolder: string): { server
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
+  // A wrong name should stop the server now, not fail the client's first request.
+  const owner = flags.host ?? flags.plugin;
+  if (owner) hostNamed(owner);
   const { server, stop } = createServer(flags, process.cwd());
   await serveStdio(server, stop);
 }
