@@ -134,7 +134,7 @@ function formatNames(groups: readonly FailureGroup[], room: Room, limit: Size): 
 }
 
 /** Past the reply limit: the commonest causes, a count for each file, and the names that fit. */
-function formatCounts(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] {
+function formatFileCounts(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] {
   const failures = groups.flat();
   const causes = formatCommonest(rankCauses(groups), { ...scaleSize(limit, 0.2), tokens: room.tokens }).flat();
   const scopes = new Map<string, Failure[]>();
@@ -156,5 +156,5 @@ export function renderFailures(failures: readonly Failure[], room: Room, paths: 
     if (spans) return spans;
   }
   const limit = { ...minus(minus(room, MARKER_SIZE), MARKER_SIZE), tokens: Infinity };
-  return formatNames(groups, room, limit) ?? formatCounts(groups, room, limit);
+  return formatNames(groups, room, limit) ?? formatFileCounts(groups, room, limit);
 }

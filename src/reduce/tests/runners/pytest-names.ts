@@ -4,7 +4,7 @@ import { listAt } from "../../scan.ts";
 import { type Failure, newFailure } from "../report.ts";
 
 /** A failed test as a progress line or the short summary lists it. */
-export interface Listing {
+export interface PytestListing {
   id: string;
   isError: boolean;
   /** The start of the message, cut to the terminal's width. */
@@ -33,7 +33,7 @@ function splitReason(text: string): [id: string, reason?: string] {
   return depth === 0 || end === -1 ? [text] : [text.slice(0, end + 1), text.slice(end + 4)];
 }
 
-export function readListing(line: Line): Listing | undefined {
+export function readListing(line: Line): PytestListing | undefined {
   const [, verboseId, outcome] = VERBOSE.exec(line.text) ?? [];
   const [, word, rest = ""] = LISTED.exec(line.text) ?? [];
   if (word === undefined) return verboseId ? { id: verboseId, isError: outcome === "ERROR", line } : undefined;
@@ -61,16 +61,16 @@ function withId(failure: Failure, name: string): Failure {
   return { ...failure, name, scope: name.split("::")[0], caseOf: /^([^:]+::[^[ ]+)[[ ]/.exec(name)?.[1] };
 }
 
-export function nameEntries(entries: readonly PytestEntry[], listings: readonly Listing[]): Failure[] {
+export function nameEntries(entries: readonly PytestEntry[], listings: readonly PytestListing[]): Failure[] {
   const keyOf = (isError: boolean, title: string) => `${isError} ${title.replace(/^\[doctest\] /, "")}`;
   const unnamed = new Set(listings);
-  const byTitle = new Map<string, Listing[]>();
+  const byTitle = new Map<string, PytestListing[]>();
   for (const listing of listings.toReversed())
     listAt(byTitle, keyOf(listing.isError, titleOf(listing.id))).push(listing);
   const inOrder = listings.filter((listing) => !listing.isError).reverse();
 
   // A file's title starts at pytest's root, and its listing at the working folder.
-  const files = new Map<string, Listing[]>();
+  const files = new Map<string, PytestListing[]>();
   for (const listing of listings) if (listing.isError) listAt(files, baseName(listing.id)).push(listing);
   const findFile = (title: string) => files.get(baseName(title))?.find((listing) => unnamed.has(listing));
 

@@ -4,7 +4,7 @@ import { anyOf, append, seek, splitAt, textAt, textsOf } from "../../scan.ts";
 import { addCount, type Counts, chainOf, type Failure, newFailure, type Report } from "../report.ts";
 import { classifyLines } from "../sections.ts";
 import { readPythonFrame, readTraceback } from "../traces/python.ts";
-import { type Listing, readListing } from "./pytest-names.ts";
+import { type PytestListing, readListing } from "./pytest-names.ts";
 
 /** A mark for each result, after the file's name where there is one. Marks such as `..s` are no file's name. */
 export const PYTEST_DOTS = /^(?:(?![.FEsxXRu,-]+ )\S+\.\w+ )?([.FEsxXRu,-]*) *(?:\[ *\d+(?:%|\/\d+)\])?$/;
@@ -87,7 +87,7 @@ function isVerboseResult(text: string): boolean {
 }
 
 /** Gives the failed tests that the progress names. */
-export function readPytestProgress(all: readonly Line[], report: Report): Listing[] {
+export function readPytestProgress(all: readonly Line[], report: Report): PytestListing[] {
   const crash = seek(all, 0, CRASH);
   const lines = all.slice(0, crash);
   // In a run whose summary has no failure, a line that lists one is a test's print.

@@ -5,7 +5,7 @@ import { newFailure, newReport, type Report, type Runner, readCounts, type Sight
 import { CAPTURED, readPytestEntry } from "../traces/pytest.ts";
 import { countWarnings } from "../warnings.ts";
 import { findPytestExtent, PYTEST_FAILURES, PYTEST_SESSION, PYTEST_SUMMARY, PYTEST_TITLE } from "./pytest-extent.ts";
-import { type Listing, nameEntries, type PytestEntry, readListing } from "./pytest-names.ts";
+import { nameEntries, type PytestEntry, type PytestListing, readListing } from "./pytest-names.ts";
 import { PYTEST_DOTS, PYTEST_HEADER, readPytestProgress } from "./pytest-progress.ts";
 
 const SECTION = /^=+ (.+?) =+$|^-+ ((?:coverage|benchmark|generated|snapshot report)\b.*?) -+$/;
@@ -37,7 +37,7 @@ interface Run {
   nested: ReadonlySet<Line>;
   entries: PytestEntry[];
   /** The failed tests of the short summary. */
-  listings: Listing[];
+  listings: PytestListing[];
 }
 
 /** With --tb=line an entry has no title, and ends with `file:line: message`. */

@@ -124,7 +124,7 @@ function read(sighting: Sighting): Report {
     NO_FILES.test(text) || (TESTS.test(text) && (index === at || FILES.test(textAt(lines, index - 1))));
   // A run that died ends where the next one begins.
   const next = isOnlyRun ? lines.length : seek(lines, at + 1, RUN);
-  const summary = Math.min(next, findSummary(sighting, isSummary, /^ +[✓×] /));
+  const summary = isOnlyRun ? findSummary(sighting, isSummary, /^ +[✓×] /) : seek(lines, at, isSummary, next);
   const report = newReport(
     "vitest",
     at,
