@@ -3,7 +3,7 @@ import { keep, type Span } from "../../text/reduction.ts";
 import { dedent } from "../scan.ts";
 import { isTestFile, placeOf } from "./frames.ts";
 import type { FailureGroup } from "./groups.ts";
-import { clip, clipBeside, selectMessage } from "./message.ts";
+import { clipBeside, clipMiddle, selectMessage } from "./message.ts";
 import { listNames, nameSpan, omitFailures } from "./names.ts";
 import type { Failure, Frame, Trace } from "./report.ts";
 
@@ -67,7 +67,9 @@ function selectOutput(output: readonly string[], { wholeOutputLines, outputLines
 }
 
 function outputLines({ output }: Failure, label: string, detail: FailureDetail): string[] {
-  const texts = dedent(selectOutput(output, detail)).map((text) => clip(text.trimEnd(), detail.lineCharacters / 2));
+  const texts = dedent(selectOutput(output, detail)).map((text) =>
+    clipMiddle(text.trimEnd(), detail.lineCharacters / 2),
+  );
   return texts.map((text, index) => (index === 0 ? `${label}: ${text.trimStart()}` : `  ${text}`));
 }
 
@@ -90,7 +92,7 @@ function frameSpans(failure: Failure, frames: readonly Frame[], quoted: Readonly
     const { file, line, source } = frame;
     const isDeepest = frame === frames.at(-1);
     const showsCode = (isDeepest || frame === frames[0]) && !quoted.has(placeOf(frame));
-    const code = showsCode && source ? `  ${clip(source.trim(), MAX_SOURCE_CHARACTERS)}` : "";
+    const code = showsCode && source ? `  ${clipMiddle(source.trim(), MAX_SOURCE_CHARACTERS)}` : "";
     return keep(`  ${placeOf(frame)}${code}`, {
       place: isDeepest ? placeToName(failure) : undefined,
       unquoted: showsCode && source === undefined && line !== undefined ? { file, line } : undefined,

@@ -22,7 +22,7 @@ const MIN_ROUTINE_LINES = 6;
 const LOGGED = /^\s*\S+\.go:\d+: /;
 const COMPARISON = /\b(?:got|want(?:ed)?|expected)\b/i;
 
-export function clip(text: string, maxCharacters: number): string {
+export function clipMiddle(text: string, maxCharacters: number): string {
   if (text.length <= maxCharacters) return text;
   const head = text.slice(0, Math.ceil(maxCharacters * 0.65)).replace(/[\ud800-\udbff]$/, "");
   return `${head} … ${text.slice(-Math.floor(maxCharacters * 0.35)).replace(/^[\udc00-\udfff]/, "")}`;
@@ -41,10 +41,10 @@ export function clipBeside(text: string, neighbours: readonly (string | undefine
   if (text.length <= maxCharacters) return text;
   const differences = neighbours.map((other) => (other && other !== text ? firstDifference(text, other) : undefined));
   const at = Math.max(...differences.map((each) => each ?? 0));
-  if (at < maxCharacters / 2) return clip(text, maxCharacters);
+  if (at < maxCharacters / 2) return clipMiddle(text, maxCharacters);
   const head = text.slice(0, Math.floor(maxCharacters * 0.15)).replace(/[\ud800-\udbff]$/, "");
   const rest = text.slice(at - Math.floor(maxCharacters * 0.15)).replace(/^[\udc00-\udfff]/, "");
-  return `${head} … ${clip(rest, Math.floor(maxCharacters * 0.65))}`;
+  return `${head} … ${clipMiddle(rest, Math.floor(maxCharacters * 0.65))}`;
 }
 
 /** For each changed line, the index of the line that opens the structure around it. */

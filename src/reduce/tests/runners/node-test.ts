@@ -133,7 +133,7 @@ function read(sighting: Sighting): Report | undefined {
   // The dot reporter has no counts, and a list only after a failure.
   const isDots = list < counts && textAt(lines, list) === "Failed tests:";
   const isSpec = counts < lines.length || seek(lines, at, /\d\.\d{3,}ms\)$/) < lines.length;
-  if (isDots ? !RESULT.test(textAt(lines, list + 2)) : !isSpec) return undefined;
+  if (isDots ? !RESULT.test(textAt(lines, seek(lines, list + 1, /\S/))) : !isSpec) return undefined;
 
   const countsEnd = seek(lines, counts, (text) => !text.startsWith("ℹ"));
   const hasList = list < lines.length && list <= countsEnd + 1;

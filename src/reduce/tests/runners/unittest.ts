@@ -115,19 +115,24 @@ function readSummary(total: number, outcome: string, failures: readonly Failure[
   return { passed, failed, error, skipped, xfailed };
 }
 
+/** The index of the outcome under a `Ran` line. `pnpm -r` drops the empty line between them. */
+const outcomeAfter = (lines: readonly Line[], ran: number) => ran + (isBlank(textAt(lines, ran + 1)) ? 2 : 1);
+
 /**
  * The index of the run's `Ran` line. A summary that a test prints comes before it, or after it when Python buffers
  * stdout. So of several in one run, the run's own agrees with the exit code and has progress or a failure above it.
  */
 function findRan({ lines, at, isOnlyRun, exitCode }: Sighting): number {
-  const isSummary = (text: string, index: number) => RAN.test(text) && OUTCOME.test(textAt(lines, index + 2));
+  const isSummary = (text: string, index: number) =>
+    RAN.test(text) && OUTCOME.test(textAt(lines, outcomeAfter(lines, index)));
   if (!isOnlyRun) return seek(lines, at, isSummary);
   const all = lines.flatMap(({ text }, index) => (index >= at && isSummary(text, index) ? [index] : []));
   const followsTests = (ran: number, position: number) =>
     lines
       .slice(all[position - 1] ?? 0, ran)
       .some(({ text }) => FAILURE.test(text) || RESULT.test(text) || /^[.sxuFE]+$/.test(text));
-  const agrees = (ran: number) => exitCode === undefined || (exitCode === 0) === /^OK/.test(textAt(lines, ran + 2));
+  const agrees = (ran: number) =>
+    exitCode === undefined || (exitCode === 0) === /^OK/.test(textAt(lines, outcomeAfter(lines, ran)));
   return all.filter(followsTests).findLast(agrees) ?? all[0] ?? lines.length;
 }
 
@@ -137,7 +142,8 @@ function read(sighting: Sighting): Report | undefined {
   const hasSummary = ran < lines.length;
   if (!hasSummary && RAN.test(textAt(lines, at)) && !RULE.test(textAt(lines, at - 1))) return undefined;
   const start = isAlone ? floor : reachBack(lines, at, floor, PROGRESS);
-  const end = isOnlyRun ? lines.length : Math.min(lines.length, ran + 3);
+  const closing = outcomeAfter(lines, ran);
+  const end = isOnlyRun ? lines.length : Math.min(lines.length, closing + 1);
   const report = { ...newReport("unittest", start, end), hasSummary };
 
   const body = lines.slice(start, ran);
@@ -148,7 +154,7 @@ function read(sighting: Sighting): Report | undefined {
   report.failures = sections.map(readFailure);
   readResults(progress, report);
   if (hasSummary) {
-    const outcome = textAt(lines, ran + 2);
+    const outcome = textAt(lines, closing);
     report.counts = readSummary(Number(RAN.exec(textAt(lines, ran))?.[1]), outcome, report.failures);
     report.sawFailure = outcome.startsWith("FAILED");
     report.durationSeconds = readSeconds(textAt(lines, ran));
@@ -156,7 +162,7 @@ function read(sighting: Sighting): Report | undefined {
   report.counts.warning = countWarnings(progress);
 
   const { lead: printed, sections: tables } = splitSections(progress, { durations: /^Slowest test durations$/ });
-  const buffered = lines.slice(ran + 3, end).filter(({ text }) => !isBlank(text));
+  const buffered = lines.slice(closing + 1, end).filter(({ text }) => !isBlank(text));
   report.requested = tables.flatMap((table) => table.lines);
   report.stray = [...readPrints(printed, hasSummary), ...buffered];
   report.showsOutput = ASKS_FOR_PRINTS.test(command) || buffered.length > 0;
