@@ -29,6 +29,22 @@ test("a Go test that fails once under -count keeps its failure", async () => {
   expect((await replyTo("go_flaky")).body).toMatch(/^TestFlaky\n.*\n {2}lost the race/);
 });
 
+test.for(["pytest_dead_then_pass", "pytest_quiet_dead_then_pass"])(
+  "a run that dies in mid-line is not merged with the next: %s",
+  async (name) => {
+    expect((await replyTo(name)).status).toContain("pytest INCOMPLETE");
+  },
+);
+
+test.for([
+  ["node_tap_pass", 9],
+  ["node_tap_pass", 7],
+  ["node_spec_pass", 7],
+])("node:test's counts are read after tail: %s, %i lines", async ([name, tail]) => {
+  const { run } = await replyTo(name, { command: `node --test | tail -${tail}`, tail });
+  expect(run).toMatchObject({ passed: 3, failed: 0 });
+});
+
 test("where the command may start several runs, no summary is taken for a print", async () => {
   expect((await replyTo("mocha_printed_summary", { command: "make check" })).status).toContain("FAILED");
 });

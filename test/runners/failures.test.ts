@@ -102,7 +102,7 @@ test.for([
     ["+ the report␠", "pri<U+200B>ce", "10<U+00A0>kg", "+ ␉b", "- ␠\n", "cafe<U+0301>", "p<U+0430>ss"],
   ],
   ["unittest_whitespace", ["- two␠"]],
-  ["go_whitespace", ["got:  total 5␠", "a<U+200B>b", "got:  a␉b"]],
+  ["go_whitespace", ["got:  total 5␠", "got abc␍, want abc", "a<U+200B>b", "got:  a␉b"]],
   ["jest_whitespace", ["+ two␠", "pri<U+200B>ce", "10<U+00A0>kg"]],
   ["vitest_whitespace", ["+ two␠", "pri<U+200B>ce"]],
   ["mocha_whitespace", ["pri<U+200B>ce"]],

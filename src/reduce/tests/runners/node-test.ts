@@ -127,7 +127,7 @@ function findStart({ lines, at, floor, isAlone }: Sighting, isDots: boolean): nu
 function read(sighting: Sighting): Report | undefined {
   const { lines, at, command } = sighting;
   const opensCounts = (text: string, index: number) =>
-    /^ℹ (?:tests|pass|fail) \d+$/.test(text) && !COUNT.test(textAt(lines, index - 1));
+    /^ℹ (?:tests|pass|fail) \d+$/.test(text) && (index === at || !COUNT.test(textAt(lines, index - 1)));
   const counts = findSummary(sighting, opensCounts, /^ *✔ .*ms\)$/);
   const list = seek(lines, at, LIST);
   // The dot reporter has no counts, and a list only after a failure.

@@ -6,6 +6,8 @@ import { CAPTURED } from "../traces/pytest.ts";
 import { PYTEST_DOTS } from "./pytest-progress.ts";
 
 export const PYTEST_SESSION = /^=+ test session starts =+$/;
+/** A run that dies leaves its line of progress open, so the next run's header follows on that line. */
+export const PYTEST_LATE_SESSION = /^(?!=)((?:\S+\.py(?:::\S+)? )?[.FEsxX]*)=+ test session starts =+$/;
 export const PYTEST_SUMMARY =
   /^(?:=+ )?(?:no tests (?:ran|collected)|\d+ (?:passed|failed|errors?|skipped|deselected|x(?:passed|failed)|warnings?|subtests \w+)|[\d/]+ tests? collected)(?:, \d+ [a-z ]+| \(\d+ deselected\))* in \d+\.\d+(?:s| seconds)(?: \([\d:]+\))?(?: =+)?$/;
 export const PYTEST_FAILURES = /^=+ (?:FAILURES|ERRORS) =+$/;
@@ -33,6 +35,8 @@ interface Scan extends PytestExtent {
   sawFailure: boolean;
   /** `summary` agrees with the failures seen before it. */
   isCredible: boolean;
+  /** The index of the line on which the run died. */
+  diedAt?: number;
 }
 
 /** A summary must have the style of the run's header. Tells whether nothing of this run can follow it. */
@@ -65,7 +69,12 @@ function opensNextRun(text: string, { isOnlyRun, isCapturing, isCredible, depth 
 /** Tells whether the line is the run's last. */
 function takeLine(line: Line, index: number, scan: Scan): boolean {
   const isSummary = PYTEST_SUMMARY.test(line.text);
-  if (PYTEST_SESSION.test(line.text)) scan.depth++;
+  const isLateHeader = PYTEST_LATE_SESSION.test(line.text);
+  if (isLateHeader && !scan.isOnlyRun && !scan.isCapturing && scan.depth === 0) {
+    Object.assign(scan, { summary: undefined, diedAt: index });
+    return true;
+  }
+  if (isLateHeader || PYTEST_SESSION.test(line.text)) scan.depth++;
   if (scan.depth > 0) {
     scan.nested.add(line);
     if (isSummary) scan.depth--;
@@ -83,5 +92,6 @@ export function findPytestExtent({ lines, at, isOnlyRun = false }: Sighting): Py
   for (; index < lines.length; index++) {
     if (opensNextRun(textAt(lines, index), scan) || takeLine(lines[index] as Line, index, scan)) break;
   }
-  return { end: scan.summary ? scan.end : index, summary: scan.summary, nested: scan.nested };
+  const stop = scan.diedAt === undefined ? index : scan.diedAt + 1;
+  return { end: scan.summary ? scan.end : stop, summary: scan.summary, nested: scan.nested };
 }

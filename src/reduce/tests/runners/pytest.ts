@@ -4,7 +4,14 @@ import { anyOf, append, isBlank, reachBack, seek, splitAt, textAt } from "../../
 import { newFailure, newReport, type Report, type Runner, readCounts, type Sighting } from "../report.ts";
 import { CAPTURED, readPytestEntry } from "../traces/pytest.ts";
 import { countWarnings } from "../warnings.ts";
-import { findPytestExtent, PYTEST_FAILURES, PYTEST_SESSION, PYTEST_SUMMARY, PYTEST_TITLE } from "./pytest-extent.ts";
+import {
+  findPytestExtent,
+  PYTEST_FAILURES,
+  PYTEST_LATE_SESSION,
+  PYTEST_SESSION,
+  PYTEST_SUMMARY,
+  PYTEST_TITLE,
+} from "./pytest-extent.ts";
 import { nameEntries, type PytestEntry, type PytestListing, readListing } from "./pytest-names.ts";
 import { PYTEST_DOTS, PYTEST_HEADER, readPytestProgress } from "./pytest-progress.ts";
 
@@ -149,10 +156,15 @@ function splitRun(lines: readonly Line[], nested: ReadonlySet<Line>): [Line[], .
   });
 }
 
+function withoutLateHeader(line: Line): Line {
+  const progress = PYTEST_LATE_SESSION.exec(line.text)?.[1];
+  return progress === undefined ? line : { ...line, text: progress };
+}
+
 function readBody(lines: readonly Line[], run: Run): void {
   const { report, nested } = run;
   const [progress, ...sections] = splitRun(lines, nested);
-  const inProgress = readPytestProgress(readEntries(progress, run), report);
+  const inProgress = readPytestProgress(readEntries(progress, run).map(withoutLateHeader), report);
   for (const section of sections) {
     const [, readSection = readRequested] = SECTION_READERS.find(([head]) => head.test(textAt(section, 0))) ?? [];
     readSection(section, run);
@@ -220,6 +232,7 @@ function read(sighting: Sighting): Report | undefined {
 export const pytest: Runner = {
   signature: anyOf(
     PYTEST_SESSION,
+    PYTEST_LATE_SESSION,
     PYTEST_SUMMARY,
     PYTEST_FAILURES,
     CONFTEST,

@@ -148,7 +148,7 @@ function isPlanMet(lines: readonly Line[], points: readonly Point[]): boolean {
 function read(sighting: Sighting): Report | undefined {
   const { lines, at, command } = sighting;
   const opensCounts = (text: string, index: number) =>
-    COUNTS.test(text) && !/^# (?:tests|suites) +\d/.test(textAt(lines, index - 1));
+    COUNTS.test(text) && (index === at || !/^# (?:tests|suites) +\d/.test(textAt(lines, index - 1)));
   const summary = findSummary(sighting, opensCounts, POINT);
   const hasCounts = summary < lines.length;
   const last = lines.findLastIndex(
