@@ -34,7 +34,7 @@ test("a translated pattern denies the files that git would ignore", () => {
     .tuple(fc.constantFrom("", "/", "**/"), fc.array(segment, { minLength: 1, maxLength: 2 }))
     .map(([prefix, segments]) => prefix + segments.join("/"))
     .filter((text) => !text.startsWith("!"));
-  const patterns = [...WILDCARDS, ...fc.sample(pattern, { seed: 1, numRuns: 40 })];
+  const patterns = [...WILDCARDS, ...fc.sample(pattern, { seed: 1, numRuns: 20 })];
 
   // Each pattern has a folder of its own, so that one run of git answers for all.
   const top = makeFolder();

@@ -73,6 +73,9 @@ test("a local entry names Node by a link that outlasts an upgrade", () => {
   link("fnm_multishells/1/node", real);
   expect(nodeWith("other", "fnm_multishells/1", "bin")).toBe("bin/node");
   expect(nodeWith("other")).toBe("Cellar/node@22/22.1.0/bin/node");
+  expect(lastingNodePath({ platform: "linux", env: { PATH: `/bin:${path.dirname(process.execPath)}` } })).toBe(
+    process.execPath,
+  );
   link("opt/node@22", path.join(brew, "Cellar/node@22/22.1.0"));
   expect(nodeWith("other")).toBe("opt/node@22/bin/node");
 });

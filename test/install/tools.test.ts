@@ -5,7 +5,7 @@ import { ResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import * as exactCounts from "../../src/deliver/exact-counts.ts";
 import { parseToml } from "../../src/system/toml.ts";
-import { listen, real, saveConfig, scripted, startProxy } from "../catalog/support/servers.ts";
+import { listen, real, saveConfig, scripted, startProxy, tool } from "../catalog/support/servers.ts";
 import { CLI, connectBuilt } from "../support/built.ts";
 import { isRunning } from "../support/processes.ts";
 import { makeFolder, thresh, writeFiles } from "../support/thresh.ts";
@@ -24,23 +24,39 @@ beforeAll(() => {
 });
 afterAll(() => vi.restoreAllMocks());
 
-test("real servers are counted exactly, and the proxy config that is offered costs what was said", async () => {
-  const memory = { ...real("memory"), env: { API_KEY: "hunter2hunter2", ODD: "hunter2-b", STAGE: "test" } };
-  memory.env.TOKEN = "$".concat("{API_KEY:-hunter2-default}");
-  const config = saveConfig({ mcpServers: { memory, fs: real("filesystem", makeFolder()) } });
-  const written = path.join(makeFolder(), "new", "proxy.json");
-  const { stdout, stderr } = await thresh(["tools", "--config", config, "--json", "--write", written]);
-  const report = JSON.parse(stdout);
+test("a real server is counted exactly", async () => {
+  const memory = real("memory");
+  const report = JSON.parse(
+    (await thresh(["tools", "--config", saveConfig({ mcpServers: { memory } }), "--json"])).stdout,
+  );
   // `listTools` would put each schema's keys in another order.
   const { client } = await connectBuilt(makeFolder(), { cli: memory.args[0], args: [] });
   const { tools } = await client.request({ method: "tools/list" }, ResultSchema);
-  expect(report.servers.map(({ name }) => name)).toEqual(["fs", "memory"]);
-  expect(report.servers[1].tokens).toBe(sentTokens(tools));
-  expect(report.servers[1].tools.find(({ name }) => name === tools[0].name)).toMatchObject({
+  expect(report.servers[0].tokens).toBe(sentTokens(tools));
+  expect(report.servers[0].tools.find(({ name }) => name === tools[0].name)).toMatchObject({
     descriptionTokens: countTokens(tools[0].description),
     schemaTokens: countTokens(json(tools[0].inputSchema)),
   });
   expect(report.hosts[0].greenZoneShare).toBeCloseTo(report.totalTokens / 25_000, 2);
+});
+
+test("the proxy config that is offered costs what was said, and prints no secret", async () => {
+  const env = {
+    API_KEY: "hunter2hunter2",
+    ODD: "hunter2-b",
+    STAGE: "test",
+    TOKEN: "$".concat("{API_KEY:-hunter2-default}"),
+  };
+  const wordy = Array.from({ length: 20 }, (_, index) =>
+    tool(`read_${index}`, { description: "Reads a file. ".repeat(26) }),
+  );
+  const config = saveConfig({
+    mcpServers: { memory: { ...scripted({ tools: ["one"] }).entry, env }, fs: scripted({ tools: wordy }).entry },
+  });
+  const written = path.join(makeFolder(), "new", "proxy.json");
+  const { stdout, stderr } = await thresh(["tools", "--config", config, "--json", "--write", written]);
+  const report = JSON.parse(stdout);
+  expect(report.servers.map(({ name }) => name)).toEqual(["fs", "memory"]);
   expect(stderr).toMatch(/^Starting 2 servers:\n {2}memory: .*sets API_KEY/);
   expect(stdout + stderr).not.toContain("hunter2");
   expect(report.proxy.config.mcpServers.memory.env.STAGE).toBe("test");
@@ -55,8 +71,8 @@ test("real servers are counted exactly, and the proxy config that is offered cos
     expect(sentTokens(await proxy.list())).toBe(report.proxy.tokens);
   }
   const text = (await thresh(["tools", "--config", config])).stdout;
-  expect(text).toMatch(/23 tools, [\d,]+ tokens on every turn, 10% of the GREEN zone/);
-  expect(text).toMatch(/^ {4}read_text_file +\d+ +\d+ +\d+ {2}░+█+$/m);
+  expect(text).toMatch(/21 tools, [\d,]+ tokens on every turn, 10% of the GREEN zone/);
+  expect(text).toMatch(/^ {4}read_\d+ +\d+ +\d+ +\d+ {2}░+█+$/m);
   expect(text).toMatch(/costliest server is fs.*Behind thresh proxy.*saving.*"mcpServers".*Set API_KEY/s);
 });
 

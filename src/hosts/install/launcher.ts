@@ -1,5 +1,4 @@
 /** How a host starts Thresh: as `thresh`, which works for a whole team, or else by this machine's paths. */
-import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Machine } from "../../system/folders.ts";
 import { packagePath } from "../../system/package.ts";
@@ -24,10 +23,13 @@ export function findThresh({ machine, project }: Checkout): string | undefined {
  * a folder that the next upgrade deletes. fnm's links on the PATH last only as long as one shell.
  */
 export function lastingNodePath(machine: Machine, node = process.execPath): string {
-  const links = findOnPath("node", machine).filter((file) => !file.includes("fnm_multishells"));
+  // On Linux, /bin is often just another name for /usr/bin, and no better.
+  const onPath = findOnPath("node", machine).filter(
+    (file) => !/fnm_multishells|\/Cellar\//.test(file) && `/usr${file}` !== node,
+  );
   const homebrew = node.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
-  const isThisNode = (file: string) => file !== node && existsSync(file) && realPathOf(file) === realPathOf(node);
-  return [...links, homebrew].find(isThisNode) ?? node;
+  const isThisNode = (file: string) => realPathOf(file) === realPathOf(node);
+  return [...onPath, homebrew].find(isThisNode) ?? node;
 }
 
 /** Node and one of our built scripts, by absolute paths. */
