@@ -1,5 +1,6 @@
 /** Reads stdin to its end and delivers it as a command's output. */
 import { deliverCommand } from "../deliver/command.ts";
+import { collectJUnitReports } from "../deliver/junit-reports.ts";
 import { Capture, readBytes } from "../store/capture.ts";
 import { MAX_OUTPUT_BYTES } from "../system/run-command.ts";
 import { loadSettings } from "../system/settings.ts";
@@ -27,6 +28,7 @@ export async function runFilter(flags: { command?: string; exit: number; maxToke
       maxTokens: flags.maxTokens ?? settings.maxTokens,
       isBudgetExplicit: flags.maxTokens !== undefined,
       expectsTests: false,
+      junitReports: await collectJUnitReports(capture.raw),
     });
     if (reply.isUntouched) process.stdout.write(readBytes(capture.raw));
     else printText(commandLineSession().deliver("filter", reply, settings.zones));

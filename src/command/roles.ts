@@ -49,7 +49,7 @@ const GIT_LOG_VERBS = wordSet("clone fetch pull push gc submodule lfs commit mer
 const GIT_VALUE_OPTIONS = wordSet("-C -c --git-dir --work-tree");
 
 const FAN_OUT =
-  /^(?:tox|nox|lerna|turbo|nx) |^npm .*(?:--workspaces|-ws|(?:-w|--workspace)\b.* (?:-w|--workspace))\b|^(?:pnpm|bun) (?:.* )?(?:-r|--recursive|--filter|-F|recursive)\b|^yarn workspaces |^g?make (?:.* )?(?:-[ki]|--keep-going|--ignore-errors) |^docker[ -]compose .*\bup /;
+  /^(?:tox|nox|lerna|turbo|nx) |^npm .*(?:--workspaces|-ws|(?:-w|--workspace)\b.* (?:-w|--workspace))\b|^(?:pnpm|bun) (?:.* )?(?:-r|--recursive|--filter|-F|recursive)\b|^yarn workspaces |^dotnet test (?!.*\.(?:[a-z]{2}proj|dll) )|^mix test (?!.*\.exs\b)|^g?make (?:.* )?(?:-[ki]|--keep-going|--ignore-errors) |^docker[ -]compose .*\bup /;
 
 type RoleRule = (call: ProgramCall) => PartRole | undefined;
 

@@ -5,6 +5,7 @@
 import stripAnsi from "strip-ansi";
 import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
 import { compareRuns, type RunChange } from "../reduce/history.ts";
+import { storedFailures } from "../reduce/tests/junit/model.ts";
 import type { TestRun } from "../reduce/tests/test-run.ts";
 import { type Capture, type RawOutput, readBytes, sizeOf } from "../store/capture.ts";
 import { readFailing, writeFailing } from "../store/runs.ts";
@@ -145,7 +146,9 @@ async function reduceToBody(result: CommandResult, aids: DeliveryAids, storage: 
   // Where every failure is new, flagging them tells nothing.
   const newFailures = new Set(change?.added.length === run?.failures.length ? [] : change?.added);
   const annotated = await annotate(reduction, newFailures, aids);
-  return { ...settleBody(raw, [annotated, reduction], run !== undefined), run, change, notes: [] };
+  // What was read from report files is raw text too: the body may be that much longer, and `recall` must have it.
+  if (run?.failures.length) capture.write(Buffer.from(storedFailures(result.junitReports ?? [])));
+  return { ...settleBody(capture.raw, [annotated, reduction], run !== undefined), run, change, notes: [] };
 }
 
 export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {

@@ -1,6 +1,7 @@
 /** What goes into the reducers of command output, and what comes out. */
 import type { Reduction } from "../text/reduction.ts";
 import type { LocateSource } from "../text/source-query.ts";
+import type { JUnitReport } from "./tests/junit/model.ts";
 import type { TestRun } from "./tests/test-run.ts";
 
 /** Gives the decoded output in order, cut anywhere, from its start each time. It may total 256 MB. */
@@ -22,6 +23,8 @@ export interface OutputContext {
   expectsTests: boolean;
   /** The folder of a workspace's package, from `cwd`. */
   findPackageFolder?(name: string): string | undefined;
+  /** The JUnit XML that the command wrote or printed, where the caller looked for it. */
+  junitReports?: readonly JUnitReport[];
 }
 
 export interface ReducedOutput {

@@ -1,5 +1,6 @@
 /** What `smart_exec` and `test_compress` share: running a command into a reply. Loaded on first use. */
 import { deliverCommand } from "../deliver/command.ts";
+import { collectJUnitReports } from "../deliver/junit-reports.ts";
 import { type ReduceJob, reduceRaw } from "../deliver/reduce-raw.ts";
 import type { Reply } from "../deliver/reply.ts";
 import type { ReducedOutput } from "../reduce/context.ts";
@@ -43,10 +44,11 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
       onOutput: (chunk) => capture.write(chunk),
     });
     const elapsedSeconds = (Date.now() - startedAtMs) / 1000;
+    const junitReports = await collectJUnitReports(capture.raw, { command, cwd, startedAtMs, expectsTests });
     const notes = [...(call.notes ?? []), ...(cwd === workspace.base ? [] : [`cwd ${workspace.display(cwd)}`])];
     const budget = { maxTokens: call.maxTokens ?? settings.maxTokens, isBudgetExplicit: call.maxTokens !== undefined };
     return await deliverCommand(
-      { capture, ending, command, cwd, expectsTests, notes, elapsedSeconds, ...budget },
+      { capture, ending, command, cwd, expectsTests, notes, elapsedSeconds, junitReports, ...budget },
       { limits: session.limits, reduce, nameSymbol, quoteLine },
     );
   } finally {

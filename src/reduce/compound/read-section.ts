@@ -5,6 +5,7 @@ import type { OutputContext } from "../context.ts";
 import { countSpannedLines, findDoubts, isComplaint } from "../tests/doubts.ts";
 import { findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
 import { folderOfRun, placeFailuresUnder } from "../tests/folders.ts";
+import { withJUnitReports } from "../tests/junit/merge.ts";
 import { newReport, type Report } from "../tests/report.ts";
 import { qualifiedReports, readTasks, type TaskRuns } from "../workspaces/read-tasks.ts";
 import type { WorkspaceOutput } from "../workspaces/streams.ts";
@@ -58,6 +59,8 @@ export function readSection(
   const tasks = output ? readTasks(output, parts, context) : [];
   const own = findOwnRuns({ parts, lines: output?.otherLines ?? lines }, allParts, context);
   const testTasks = tasks.filter((task) => task.reports.length > 0);
+  // Packages whose own output was read wrote the report files too.
+  own.reports = withJUnitReports(own, testTasks.length > 0 ? [] : (context.junitReports ?? []), allParts);
   const surroundings = {
     lineCount: countSpannedLines(lines),
     otherRunCount: new Set(testTasks.map((task) => task.task)).size,

@@ -151,7 +151,7 @@ export function reduceSections(
     .flatMap(splitBeforePatch)
     .map((printed) => readSection(printed, parts, context));
 
-  const shown = sections.filter((section) => section.lines.length > 0);
+  const shown = sections.filter((section) => section.lines.length > 0 || section.reports.length > 0);
   const shared = {
     context: { ...context, maxTokens: Math.ceil(context.maxTokens * budgetShareOf(shown, context)) },
     raw: new RawRanges(read),
