@@ -88,7 +88,12 @@ const CASES = [
     probes: [["gradle", "--version"]],
     commands: ["gradle test --no-daemon", "gradle test --no-daemon --tests FineTest"],
     // The console has none of these but the name.
-    facts: ["keepsRemainder()", "but was: <[333, 333, 333]>", "money/src/main/java/com/example/Wallet.java:11", "(in Wallet.convert)"],
+    facts: [
+      "keepsRemainder()",
+      "but was: <[333, 333, 333]>",
+      "money/src/main/java/com/example/Wallet.java:11",
+      "(in Wallet.convert)",
+    ],
   },
   {
     runner: "dotnet",

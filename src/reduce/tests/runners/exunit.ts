@@ -28,12 +28,13 @@ const FILLER = anyOf(
   DOTS,
   TRACED_MODULE,
   TRACED_TEST,
-  /^(?:|(?:Ex|In)cluding tags: .*|All tests have been excluded\.|Compiling \d+ files? \(\.\w+\)|Generated \w+ app|Cover compiling .*)$/,
+  /^(?:|==> \w+|(?:Ex|In)cluding tags: .*|All tests have been excluded\.|Compiling \d+ files? \(\.\w+\)|Generated \w+ app|Cover compiling .*)$/,
 );
 const FRAME = /^\s*(?:\((\w+) [^)]*\) )?(\S+\.(?:exs?|erl|h?eex)):(\d+)(?:: |$)/;
 const STANDARD_APPS = /^(?:elixir|ex_unit|stdlib|kernel|erts|logger|mix)$/;
 const TIMEOUT_ADVICE =
   /^\s*(?:\d\. (?:per test|globally|by running|or by running) |\(useful when using IEx|where "x" is the timeout)/;
+const LOGGED = /^ +The following output was logged:$/;
 const COMPILE_ERROR = /^== Compilation error in file /;
 
 /** A dependency's path is printed relative to its own folder, so it looks like the project's and cannot be told apart. */
@@ -42,27 +43,46 @@ function readFrame(text: string): Frame | undefined {
   return file === undefined ? undefined : { file, line: Number(line), isLibrary: STANDARD_APPS.test(app) };
 }
 
+/** Takes the failing code out of a message. It may have several lines, and would crowd out the values. */
+function splitCode(texts: readonly string[]): { code?: string; message: string[] } {
+  const start = texts.findIndex((text) => text.startsWith("code: "));
+  if (start === -1) return { message: [...texts] };
+  const after = texts.findIndex((text, index) => index > start && /^\S/.test(text));
+  const code = texts.slice(start, after === -1 ? undefined : after);
+  const oneLine = code.map((text) => text.trim()).join(" ");
+  return { code: oneLine.replace(/^code: +/, ""), message: texts.toSpliced(start, code.length) };
+}
+
+/** In an umbrella, the test's own place is given from the root, and the stack from the app's folder. */
+function readPlaces(
+  declared: Frame | undefined,
+  stack: readonly string[],
+  code?: string,
+): Pick<Failure, "frames" | "folder"> {
+  const frames = stack.flatMap((text) => readFrame(text) ?? []).reverse();
+  const own = frames.findLast(({ file }) => `/${declared?.file}`.endsWith(`/${file}`));
+  const folder = /^(apps\/[^/]+)\//.exec(declared?.file ?? "")?.[1];
+  if (declared && !own) frames.unshift({ ...declared, file: declared.file.slice(folder ? folder.length + 1 : 0) });
+  const quoted = own ?? frames.findLast(({ isLibrary }) => !isLibrary);
+  if (quoted) quoted.source = code;
+  return { frames, folder };
+}
+
 /** An entry is the test's place, the message with the failing code, the stack, and what the test logged. */
 function readFailure(head: string, entry: readonly Line[]): Failure {
   const [, title, testModule] = FAILURE.exec(head) ?? [];
   const scope = testModule ?? SETUP_FAILURE.exec(head)?.[1] ?? "";
   const declared = title ? readFrame(textAt(entry, 1)) : undefined;
-  const [told, logged = []] = splitAt(entry.slice(declared ? 2 : 1), (text) =>
-    /^ +The following output was logged:$/.test(text),
-  );
+  const [told, logged = []] = splitAt(entry.slice(declared ? 2 : 1), (text) => LOGGED.test(text));
   const { lead, sections } = splitSections(told, { stack: /^ +stacktrace:$/, next: /^ +Failure #\d+$/ });
-  const stack = sections.filter(({ kind }) => kind === "stack").flatMap(({ body }) => textsOf(body));
-  const frames = stack.flatMap((text) => readFrame(text) ?? []).reverse();
-  if (declared && !frames.some(({ file }) => file === declared.file)) frames.unshift(declared);
-
-  const message = textsOf([...lead, ...sections.filter(({ kind }) => kind === "next").flatMap(({ lines }) => lines)]);
-  return newFailure(title ? `${scope} › ${title}` : `${scope} › setup_all`, entry, {
+  const stack = sections.flatMap(({ kind, body }) => (kind === "stack" ? textsOf(body) : []));
+  const said = textsOf([...lead, ...sections.flatMap(({ kind, lines }) => (kind === "next" ? lines : []))]);
+  const { code, message } = splitCode(dedent(said.filter((text) => !TIMEOUT_ADVICE.test(text))));
+  return newFailure(`${scope} › ${title ?? "setup_all"}`, entry, {
     kind: title ? "test" : "suite",
     scope,
-    frames,
-    message: dedent(message.filter((text) => !TIMEOUT_ADVICE.test(text))).map((text) =>
-      text.replace(/\. You can change the timeout:$/, ""),
-    ),
+    ...readPlaces(declared, stack, code),
+    message: message.map((text) => text.replace(/\. You can change the timeout:$/, "")),
     output: textsOf(logged.slice(1)),
   });
 }

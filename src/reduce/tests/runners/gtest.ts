@@ -19,7 +19,7 @@ const OPENING = /^(?:Running main\(\) from |\[==========\] Running \d+ tests? fr
 const RAN = /^\[==========\] (\d+) tests? from \d+ test \w+ ran\.(.*)$/;
 const STARTED = /^\[ RUN {6}\] (\S+)$/;
 /** A result follows a print that has no line end on the same line. */
-const RESULT = /\[ +(OK|FAILED|SKIPPED) +\] ([\w/]+\.[\w/]+)(?:, where (.*?))?(?: \(\d+ ms\))?$/;
+const RESULT = /\[ +(OK|FAILED|SKIPPED) +\] ([^\s.]+\.[^\s,]+)(?:, where (.*?))?(?: \(\d+ ms\))?$/;
 const EVENT = anyOf(STARTED, RESULT, RAN);
 const NEXT_START = anyOf(OPENING, STARTED);
 const SUITE = /^\[-{10}\] \d+ tests? from ([\w/]+)/;

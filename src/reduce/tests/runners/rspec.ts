@@ -32,7 +32,8 @@ const ENTRY = /^ {2}\d+\) /;
 const NESTED_ENTRY = /^ +\d+(?:\.\d+)+\) /;
 const SOURCE = /^\s*Failure\/Error:(?: (.*))?$/;
 const CAUSE = /^\s*(?:# )?--- Caused by: ---$/;
-const FILLER = /^\s*(?:(?:# )?-{18}|\(compared using ==\))$/;
+const FILLER =
+  /^\s*(?:(?:# )?-{18}|\(compared using ==\)|#|# +(?:Showing full backtrace|See docs for RSpec::|RSpec::Configuration#).*)$/;
 const SHARED_GROUP = /^\s*Shared Example Group: .* called from /;
 
 const WORDS = { failure: "failed", failures: "failed", pending: "pending" };
@@ -146,6 +147,16 @@ function findStart({ lines, at, floor, command, isAlone }: Sighting): number {
   return start;
 }
 
+/** A description of several lines breaks into the list of commands to rerun, which a blank line closes. */
+function findEnd(lines: readonly Line[], closingStart: number): number {
+  let isInList = false;
+  return seek(lines, closingStart, (text, index) => {
+    isInList = RERUN.test(text) || (isInList && !isBlank(text));
+    const isListGoingOn = () => [1, 2, 3].some((ahead) => RERUN.test(textAt(lines, index + ahead)));
+    return !CLOSING.test(text) && !(isInList && isListGoingOn());
+  });
+}
+
 function readBody(body: readonly Line[], report: Report): void {
   const { lead, sections } = splitSections(body, {
     failures: /^Failures:$/,
@@ -160,7 +171,7 @@ function readBody(body: readonly Line[], report: Report): void {
   const entries = ofKind("failures").flatMap(entriesOf);
   report.failures = [
     ...outside.map(({ failure }) => failure),
-    ...entries.map((entry) => newFailure(titleOf(entry), entry, readRSpecErrors(entry.slice(1)))),
+    ...entries.map((entry) => newFailure(titleOf(entry), entry, readRSpecErrors(detailsOf(entry)))),
   ];
   report.skipped = ofKind("pending").flatMap(entriesOf).map(titleOf);
   report.requested = ofKind("profile").flatMap((section) => section.lines);
@@ -187,7 +198,7 @@ function read(sighting: Sighting): Report | undefined {
 
   const isClosingAlone = RERUN.test(textAt(lines, at));
   const closingStart = isClosingAlone ? at : Math.min(lines.length, summary + 1);
-  const end = seek(lines, closingStart, (text) => !CLOSING.test(text));
+  const end = findEnd(lines, closingStart);
   const report = { ...newReport("rspec", findStart(sighting), end), hasSummary: hasSummary && !isClosingAlone };
   if (report.hasSummary) {
     report.counts = readSummary(textAt(lines, summary));
