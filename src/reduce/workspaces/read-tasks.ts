@@ -1,4 +1,5 @@
 /** Finds the test runs of each package in a workspace tool's output, as if that package had run alone. */
+
 import type { CommandPart } from "../../command/model.ts";
 import { parseCommand } from "../../command/parse.ts";
 import type { OutputContext } from "../context.ts";
@@ -6,6 +7,7 @@ import { isBlank } from "../scan.ts";
 import { findDoubts } from "../tests/doubts.ts";
 import { findRuns, type LinesWithRuns } from "../tests/find-runs.ts";
 import { folderOfRun, placeFailuresUnder } from "../tests/folders.ts";
+import { withJUnitReports } from "../tests/junit/merge.ts";
 import { expandScripts, findBanners, parseScript } from "../tests/package-scripts.ts";
 import { hasFailed, type Report } from "../tests/report.ts";
 import type { PackageTask, WorkspaceOutput } from "./streams.ts";
@@ -39,6 +41,7 @@ function readTask(task: PackageTask, toolPart: CommandPart | undefined, context:
   const banners = findBanners(lines);
   const parts = expandScripts(task.script === undefined ? [caller] : parseScript(task.script, caller), banners);
   const found = findRuns({ lines, parts }, { ...context, exitCode: outcome && EXIT_CODES[outcome] });
+  found.reports = withJUnitReports(found, [], parts);
   const label = labelOf(task);
   const isFailed = outcome === "failed" || found.reports.some(hasFailed);
 

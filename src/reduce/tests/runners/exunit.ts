@@ -81,7 +81,7 @@ function readFailure(head: string, entry: readonly Line[]): Failure {
   return newFailure(`${scope} › ${title ?? "setup_all"}`, entry, {
     kind: title ? "test" : "suite",
     scope,
-    ...readPlaces(declared, stack, code),
+    ...readPlaces(declared, stack, title?.startsWith("doctest") ? undefined : code),
     message: message.map((text) => text.replace(/\. You can change the timeout:$/, "")),
     output: textsOf(logged.slice(1)),
   });

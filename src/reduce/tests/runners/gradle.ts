@@ -35,6 +35,7 @@ const FAILING_TESTS = /^> There were failing tests\./;
 const NO_TESTS = /^> (?:No tests found for given includes|There are test sources present and no filters are applied)/;
 const FILLER = anyOf(
   /^(?:|\d+ actionable tasks?: .*|Consider enabling configuration cache.*|Configuration cache entry .*|Reusing configuration cache\.)$/,
+  /^(?:Note: Recompile with .*|To honour the JVM settings .*|Daemon will be stopped .*)$/,
   /^(?:Starting a Gradle Daemon.*|Calculating task graph .*|\[Incubating\] Problems report .*|FAILURE: Build .*|<[-=]+> \d+% .*|> IDLE)$/,
 );
 /** What `--info` says of every task. */

@@ -129,9 +129,8 @@ function readVerbose(progress: readonly Line[], report: Report): void {
 /** A test may print counts, but the run's own follow its time. Only a pipe can have cut the time and the opening off. */
 function findCounts(sighting: Sighting): number {
   const { lines, at } = sighting;
-  const finished = findSummary(sighting, FINISHED, anyOf(DOTS, RESULT));
-  if (finished < lines.length) return seek(lines, finished, COUNTS);
-  return OPENING.test(textAt(lines, at)) ? lines.length : findSummary(sighting, COUNTS, anyOf(DOTS, RESULT));
+  const finished = OPENING.test(textAt(lines, at)) ? seek(lines, at, FINISHED) : at;
+  return findSummary({ ...sighting, at: finished }, COUNTS, anyOf(DOTS, RESULT));
 }
 
 function read(sighting: Sighting): Report {

@@ -105,9 +105,8 @@ function readTotals(text: string): Counts {
 /** A test may print totals, but the run's own follow its time. Only a pipe can have cut the time and the banner off. */
 function findTotals(sighting: Sighting): number {
   const { lines, at } = sighting;
-  const time = findSummary(sighting, anyOf(TIME, NO_TESTS), /^[.FEWRSIDN]+(?: +\d+ \/ \d+ .*)?$/);
-  if (time < lines.length) return seek(lines, time, anyOf(TOTALS, NO_TESTS));
-  return BANNER.test(textAt(lines, at)) ? lines.length : seek(lines, at, TOTALS);
+  const time = BANNER.test(textAt(lines, at)) ? seek(lines, at, anyOf(TIME, NO_TESTS)) : at;
+  return findSummary({ ...sighting, at: time }, anyOf(TOTALS, NO_TESTS), /^[.FEWRSIDN]+(?: +\d+ \/ \d+ .*)?$/);
 }
 
 function readBody(body: readonly Line[], report: Report): void {

@@ -89,6 +89,9 @@ const titleOf = (entry: readonly Line[]) =>
     .replace(ENTRY, "")
     .replace(/ FIXED$/, "");
 
+/** A description may have further lines, which are not indented. Its first line names the example. */
+const detailsOf = (entry: readonly Line[]) => entry.slice(seek(entry, 1, /^\s/));
+
 /** An error outside of examples ends with its backtrace. Progress goes on after it. */
 function readOutsideError({ head, body, lines }: OutputSection<string>): { failure: Failure; after: Line[] } {
   const [, loaded, file = loaded] = OUTSIDE_ERROR.exec(head) ?? [];

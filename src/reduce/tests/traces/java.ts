@@ -4,7 +4,7 @@ import type { Frame, Trace } from "../report.ts";
 const FRAME = /^\s+at (?:[\w.@]*\/+)?([\w$.]+)\.[\w$<> -]+\(([\w$]+\.\w+):(\d+)\)$/;
 const PLACELESS_FRAME = /^(?:\t+at |\s+at \S+\(.*\)$|\s+\.\.\. \d+ )/;
 const LIBRARY =
-  /^(?:java|javax|jakarta|jdk|sun|kotlin|scala|junit|org\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|springframework|gradle|apache\.maven))\./;
+  /^(?:java|javax|jakarta|jdk|sun|kotlin|scala|junit|worker|org\.(?:junit|opentest4j|testng|hamcrest|assertj|mockito|springframework|gradle|apache\.maven))\./;
 
 /** A frame names only a file, so its path is taken from its class's package and the layout of Maven and Gradle. */
 function readFrame(text: string): Frame | undefined {
