@@ -14,6 +14,8 @@ import { failedCases, type JUnitCase, type JUnitReport, storedLines } from "./mo
 /** The first group is the module's folder. */
 const GRADLE_REPORT = /^(?:(.*)\/)?build\/test-results\//;
 
+const TICK_OR_COUNT = /[✔✓]|^\W*\d+ (?:tests?|containers?|examples?|specs?)\b/;
+
 const isGradles = ({ path = "" }: JUnitReport) => GRADLE_REPORT.test(path);
 const isRunnable = ({ role }: CommandPart) => role === "tests" || role === "unknown" || role === "log";
 
@@ -84,7 +86,7 @@ function fillIn(printed: FoundReport, files: readonly JUnitReport[]): FoundRepor
   return { ...printed, failures: filled, stray: isExplained && !printed.showsOutput ? [] : printed.stray };
 }
 
-/** Whether a line of an unknown runner's console says what the files say: a test's name, a tick, or a line of an error. */
+/** Whether a line of an unknown runner's console says what the files say: a name, a result, a count or an error. */
 function echoMatcher(files: readonly JUnitReport[]): (line: Line) => boolean {
   const bare = (text: string) => text.trim().replace(/^(?:at|=>) /, "");
   const cases = files.flatMap((file) => file.cases);
@@ -97,7 +99,7 @@ function echoMatcher(files: readonly JUnitReport[]): (line: Line) => boolean {
     if (name.length >= 8 && listAt(byWord, longest).length < 200) listAt(byWord, longest).push(name);
   }
   return ({ text }) =>
-    /[✔✓]/.test(text) ||
+    TICK_OR_COUNT.test(text) ||
     (bare(text) !== "" && errorLines.has(bare(text))) ||
     wordsOf(text.slice(0, 500)).some((word) => byWord.get(word)?.some((name) => text.includes(name)));
 }

@@ -28,6 +28,8 @@ const FILLER = anyOf(
   DOTS,
   TRACED_MODULE,
   TRACED_TEST,
+  // The terminal model saves a line that was written over, where it speaks of an error.
+  /^\* (?:test|doctest) .* \[L#\d+\]$/,
   /^(?:|==> \w+|(?:Ex|In)cluding tags: .*|All tests have been excluded\.|Compiling \d+ files? \(\.\w+\)|Generated \w+ app|Cover compiling .*)$/,
 );
 const FRAME = /^\s*(?:\((\w+) [^)]*\) )?(\S+\.(?:exs?|erl|h?eex)):(\d+)(?:: |$)/;

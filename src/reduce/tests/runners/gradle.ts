@@ -180,9 +180,13 @@ function read(sighting: Sighting): Report | undefined {
   const prints = [...reader.prints.values()].flat();
   report.sawFailure ||= result === "FAILED" && report.requested.length === 0;
   report.durationSeconds = readSeconds(time);
-  report.stray = [...report.stray, ...prints].filter(({ text }) => !FILLER.test(text) && !INFO.test(text));
+  append(
+    report.requested,
+    prints.filter(({ text }) => !isBlank(text)),
+  );
+  report.stray = report.stray.filter(({ text }) => !FILLER.test(text) && !INFO.test(text));
   // A compiler's errors stand under its task, and only the failure of the task is told at the end.
-  report.showsOutput = prints.length > 0 || report.problems.length > 0;
+  report.showsOutput = report.problems.length > 0;
   report.stoppedEarly = report.problems.length > 0 || /\s--fail-fast\b/.test(command);
   // `gradle build` that ran no test is a build.
   const isBuild = result === "SUCCESSFUL" && report.counts.passed === 0 && !/test|check/i.test(command);

@@ -75,10 +75,11 @@ function readBetweenTests(lines: readonly Line[], report: Report): void {
 /** The index of the result of the test that starts at `start`, or -1. Other tests start before it only in a run that it prints. */
 function findResult(lines: readonly Line[], start: number): number {
   const name = STARTED.exec(textAt(lines, start))?.[1];
-  let isNested = false;
+  let depth = 0;
   const next = seek(lines, start + 1, (text) => {
-    isNested ||= OPENING.test(text);
-    return RESULT.exec(text)?.[2] === name || text === textAt(lines, start) || (!isNested && STARTED.test(text));
+    if (text.startsWith("[==========] ")) depth += RAN.test(text) ? -1 : 1;
+    const isLater = depth > 1 || text === textAt(lines, start) || (depth <= 0 && STARTED.test(text));
+    return isLater || RESULT.exec(text)?.[2] === name;
   });
   return RESULT.test(textAt(lines, next)) ? next : -1;
 }

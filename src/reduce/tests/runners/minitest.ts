@@ -112,15 +112,14 @@ function toFailures(outcomes: readonly Outcome[]): Failure[] {
 
 /** Follows the results of a verbose run, which are all that is known of one that never reached its summary. */
 function readVerbose(progress: readonly Line[], report: Report): void {
+  const told = new Set(report.failures.map(({ name }) => name));
   let running: string | undefined;
   for (const line of progress) {
     running = STARTED.exec(line.text)?.[1] ?? running;
     const word = WORDS[RESULT.exec(line.text)?.[1] ?? ""];
     if (!word || !running) continue;
     addCount(report.counts, word);
-    const name = running;
-    if (/failed|error/.test(word) && !report.failures.some((failure) => failure.name === name))
-      report.failures.push(newFailure(name, [line]));
+    if (/failed|error/.test(word) && !told.has(running)) report.failures.push(newFailure(running, [line]));
     running = undefined;
   }
   if (running) report.running = [running];

@@ -13,7 +13,6 @@ import {
   type Sighting,
 } from "../report.ts";
 import { findSummary, type OutputSection, splitSections } from "../sections.ts";
-import { startFailure } from "../start-failure.ts";
 import { readPhpError } from "../traces/php.ts";
 
 const BANNER = /^PHPUnit \d\S* .*by Sebastian Bergmann/;
@@ -35,6 +34,11 @@ const ENTRY = /^\d+\) ([\w\\]+(?:::\w+)?)( with data set (?:#\d+|".*?"(?= \(|$))
 const TESTDOX_RESULT = /^ ([✔✘↩∅☢⚠]) (.*?)(?: +\[?[\d.]+ ?ms\]?)?$/;
 const TESTDOX_DETAIL = /^ {3}[│┐├╵┴](?: |$)/;
 const FATAL = /Fatal error: /;
+const STARTUP_ERROR =
+  /^(?:(?:PHP )?(?:Fatal|Parse) error: |An error occurred inside PHPUnit\.$|Error in bootstrap script: )/;
+const STARTUP_DETAIL = /^(?:$|Stack trace:$|#\d+ |Next |Message: |Location: | {2}thrown in )/;
+const STARTUP_FILLER =
+  /^(?:$|Stack trace:$|#\d+ \{main\}$|(?:#\d+|Next PHPUnit.* in| {2}thrown in) \S*\/(?:PHPUnit\/|phpunit[/(]))/;
 
 /** A list's entries are numbered in order and name a test, which tells them from a list inside a message. */
 function entriesOf(list: readonly Line[]): Line[][] {
@@ -142,8 +146,12 @@ function read(sighting: Sighting): Report {
 
 export const phpunit: Runner = { signature: anyOf(BANNER, TIME, TOTALS, FAILURE_LIST), read };
 
-export const phpunitStartFailure = startFailure(
-  "phpunit",
-  /^(?:(?:PHP )?(?:Fatal|Parse) error: |An error occurred inside PHPUnit\.$|Error in bootstrap script: )/,
-  /\bphpunit\b|\bcomposer (?:run(?:-script)? )?test\b/,
-);
+/** PHP or PHPUnit gave up before the banner, as when a test's class does not load. The stack is mostly PHPUnit's own. */
+function readStartFailure({ lines, at, command }: Sighting): Report | undefined {
+  if (!/\bphpunit\b|\bcomposer (?:run(?:-script)? )?test\b/.test(command)) return undefined;
+  const end = seek(lines, at + 1, (text) => !STARTUP_DETAIL.test(text));
+  const problems = lines.slice(at, end).filter(({ text }) => !STARTUP_FILLER.test(text));
+  return { ...newReport("phpunit", at, end), problems, stoppedEarly: true };
+}
+
+export const phpunitStartFailure: Runner = { signature: STARTUP_ERROR, read: readStartFailure };
