@@ -72,7 +72,7 @@ test("the proxy config that is offered costs what was said, and prints no secret
   }
   const text = (await thresh(["tools", "--config", config])).stdout;
   expect(text).toMatch(/21 tools, [\d,]+ tokens on every turn, 10% of the GREEN zone/);
-  expect(text).toMatch(/^ {4}read_\d+ +\d+ +\d+ +\d+ {2}░+█+$/m);
+  expect(text).toMatch(/^ {2}fs \(20 tools\)( +[\d,]+){3} {2}░+█+\n {4}read_\d+( +\d+){3} {2}░/m);
   expect(text).toMatch(/costliest server is fs.*Behind thresh proxy.*saving.*"mcpServers".*Set API_KEY/s);
 });
 
