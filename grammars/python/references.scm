@@ -2,3 +2,4 @@
 (decorator [(identifier) @call (attribute attribute: (identifier) @call)])
 (class_definition superclasses: (argument_list [(identifier) @extends (attribute attribute: (_) @extends) (subscript value: (identifier) @extends)]))
 (type [(identifier) @type (generic_type . (identifier) @type) (attribute attribute: (_) @type)])
+(import_from_statement module_name: (_) @import name: [(dotted_name) @member (aliased_import name: (_) @member)])

@@ -49,3 +49,8 @@ export function enclosingDefinition(definitions: readonly Definition[], line: nu
   const definition = chain.pop();
   return definition && { definition, ancestors: chain };
 }
+
+/** Always both ends, unlike `formatRange`: as a symbol, a lone number means the definition around that line. */
+export function formatPlace(name: string, { startLine, endLine }: LineRange): string {
+  return `${name}:${startLine}-${endLine}`;
+}

@@ -25,6 +25,8 @@ export interface Reference {
   kind: "import" | "call" | "type" | "extends" | "implements";
   name: string;
   line: number;
+  /** A name imported from the module, where that may itself be a module: `b` in Python's `from a import b`. */
+  member?: string;
 }
 
 export interface FileOutline {

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { type FileScope, listFiles } from "../system/list-files.ts";
 import { isFile } from "../system/paths.ts";
+import { describeUnlisted, findUnlisted, type Unlisted } from "../system/unlisted.ts";
 import { parseRange } from "../text/lines.ts";
 import { minus, type Size, scaleSize } from "../text/size.ts";
 import { UserError } from "../text/user-error.ts";
@@ -35,7 +36,7 @@ async function outlineFile(
   { workspace }: Reader,
 ): Promise<Outlined> {
   const [, named = file, lines = ""] = existsSync(file) ? [] : (/^(.+):(\d+-\d*)$/.exec(file) ?? []);
-  const source = readSource(workspace, workspace.resolve(workspace.display(named)));
+  const source = readSource(workspace, workspace.resolve(workspace.display(named), { mayBeInPackage: true }));
   const render = (share: Size) => skeletonOf(source, { room: share, depth, range: parseRange(lines) });
   return { source, render, text: await render(room) };
 }
@@ -62,6 +63,26 @@ async function listScope(scope: FileScope, { workspace, signal }: Reader): Promi
   throw new UserError(`No files match ${scope.glob} in ${name}. ${advice}`);
 }
 
+/** The files of the folders and globs, and a note on what lies in the folders and is not among them. */
+async function listScopes(scopes: readonly FileScope[], reader: Reader, noteProblem: (error: unknown) => undefined) {
+  const { workspace } = reader;
+  const files: string[][] = [];
+  const unlisted: Unlisted[] = [];
+  for (const scope of scopes) {
+    const listed = await listScope(scope, reader).catch(noteProblem);
+    if (!listed) continue;
+    files.push(listed);
+    // What a glob does not match is left out on purpose.
+    const all = scope.glob === undefined ? listed : await listFiles(workspace, { path: scope.path }, reader.signal);
+    unlisted.push(findUnlisted(workspace, scope.path, all));
+  }
+  const leftOut = describeUnlisted(workspace, unlisted);
+  const advice = unlisted.some(({ folders }) => folders.length > 0)
+    ? ". An ignored or installed folder is mapped when path names it"
+    : "";
+  return { files: files.flat(), notes: leftOut ? [`left out: ${leftOut}${advice}`] : [] };
+}
+
 /** A path that cannot be outlined becomes a note, unless all of them fail. `sources` are the files outlined one by one. */
 export async function outlineTargets(
   { targets, depth, maxTokens }: SkeletonRequest,
@@ -79,21 +100,23 @@ export async function outlineTargets(
     reader.signal?.throwIfAborted();
     await outlineFile(file, roomFor(maxTokens), depth, reader).then((each) => outlined.push(each), noteProblem);
   }
-  for (const scope of targets.filter((target) => !namesFile(target))) {
-    for (const file of (await listScope(scope, reader).catch(noteProblem)) ?? []) {
-      if (!outlined.some(({ source }) => source.file === file)) mapped.add(file);
-    }
-  }
+  const listed = await listScopes(
+    targets.filter((target) => !namesFile(target)),
+    reader,
+    noteProblem,
+  );
+  for (const file of listed.files) if (!outlined.some(({ source }) => source.file === file)) mapped.add(file);
   if (outlined.length + mapped.size === 0)
     throw new UserError(problems.join("\n") || "path names nothing. Pass a file, a folder or a glob.");
 
-  const notes = problems.map((problem) => `[${problem}]`);
-  const room = minus(roomFor(maxTokens), sizeOfText(notes.join("\n")));
+  const notes = [...problems, ...listed.notes].map((note) => `[${note}]`);
+  const notesSize = sizeOfText(notes.join("\n"));
+  const room = minus(roomFor(maxTokens), notesSize);
   await shareRoom(outlined, scaleSize(room, mapped.size > 0 ? 0.6 : 1));
   const blocks = outlined.map(({ text }) => text);
   if (mapped.size > 0) {
     const left = minus(room, sizeOfText(blocks.join("\n")));
-    const tokens = Math.min(left.tokens, roomFor(maxTokens ?? DEFAULT_MAP_TOKENS).tokens);
+    const tokens = Math.min(left.tokens, roomFor(maxTokens ?? DEFAULT_MAP_TOKENS).tokens - notesSize.tokens);
     blocks.push(await mapFiles([...mapped], { ...left, tokens }, depth, reader));
   }
   return { text: joinBlocks([...blocks, ...notes]), sources: outlined.map(({ source }) => source) };

@@ -1,4 +1,4 @@
-/** Words an outline: a header, the imports, then an entry for each definition that starts with its line range. */
+/** Writes an outline: a header, the imports, then an entry for each definition that starts with its line range. */
 import { formatRange } from "../text/lines.ts";
 import type { Definition, FileOutline } from "./model.ts";
 

@@ -64,15 +64,22 @@ export function describeProblem(error: unknown): string {
 /** How long work on many files may keep pings and other calls waiting. */
 const TURN_MS = 20;
 
-/** Reads files one by one, skipping those that cannot be read as text. It lets other calls run, and stops when cancelled. */
-export async function* readEach(files: Iterable<string>, reader: Reader, maxBytes?: number): AsyncGenerator<Source> {
+/** Gives `items` one by one. It lets other calls run between them, and stops when cancelled. */
+export async function* takeTurns<Item>(items: Iterable<Item>, signal?: AbortSignal): AsyncGenerator<Item> {
   let turnStart = performance.now();
-  for (const file of files) {
+  for (const item of items) {
     if (performance.now() - turnStart > TURN_MS) {
       await setImmediate();
       turnStart = performance.now();
     }
-    reader.signal?.throwIfAborted();
+    signal?.throwIfAborted();
+    yield item;
+  }
+}
+
+/** Reads files in turns, skipping those that cannot be read as text. */
+export async function* readEach(files: Iterable<string>, reader: Reader, maxBytes?: number): AsyncGenerator<Source> {
+  for await (const file of takeTurns(files, reader.signal)) {
     try {
       yield readSource(reader.workspace, file, maxBytes);
     } catch (error) {

@@ -1,4 +1,4 @@
-/** Both phases over all of a workspace's roots. A server keeps each root's index in memory between searches. */
+/** The indexes of words and of meaning over all of a workspace's roots. A server keeps each root's index in memory between searches. */
 import { isInside, type Workspace } from "../system/workspace.ts";
 import { messageOf, UserError } from "../text/user-error.ts";
 import { type Embedder, openEmbedder } from "./embeddings/embedder.ts";
@@ -93,7 +93,7 @@ export class ProjectIndex {
     await Promise.all(this.roots.map(({ words }) => words.check(this.workspace)));
   }
 
-  /** Starts what phase one has left to do. Undefined when that is nothing. */
+  /** Starts what the index of words has left to do. Undefined when that is nothing. */
   updateWords(): Promise<unknown> | undefined {
     for (const index of this.roots) {
       if (Date.now() - index.markedMs > MARK_EVERY_MS) {

@@ -1,4 +1,4 @@
-/** Words a search's reply: a status line, then each hit's place and signature, its best line and its neighbours. */
+/** Writes a search's reply: a status line, then each hit's place and signature, its best line and its neighbours. */
 import type { Workspace } from "../system/workspace.ts";
 import { formatRange, splitLines } from "../text/lines.ts";
 import { estimateTokens } from "../text/tokens.ts";
@@ -6,13 +6,13 @@ import { plural } from "../text/words.ts";
 import { type Neighbour, neighboursOf } from "./graph/neighbours.ts";
 import { type Chunk, ownersOf } from "./index/chunks.ts";
 import { detailsOf } from "./index/entry.ts";
-import type { Match } from "./rank/by-words.ts";
+import type { RankedFile } from "./rank/by-words.ts";
 import type { Query, WeighedConcept } from "./rank/query.ts";
 import type { Ranked } from "./rank/rank.ts";
 import { termsOf } from "./terms.ts";
 
 export interface Hit {
-  match: Match;
+  match: RankedFile;
   /** The file's text, read just now. */
   text: string;
 }
@@ -23,6 +23,8 @@ interface Answer {
   hits: Hit[];
   mode: string;
   notes: string[];
+  /** What the project holds and no search sees. */
+  unsearched?: string;
   request: { limit?: number; explain?: boolean; index?: string };
   workspace: Workspace;
 }
@@ -50,31 +52,40 @@ function clip(text: string, characters: number, focus = 0): string {
   return `${start > 0 ? "…" : ""}${piece}${start + characters < text.length ? "…" : ""}`;
 }
 
-/** The line that holds most of the query. The signature's own line is left out, unless only it is there to show. */
-function findBestLine({ match, text }: Hit, position: number, concepts: readonly WeighedConcept[]) {
+/** The lines of a chunk that are not those of a chunk inside it, trimmed. */
+function ownLinesOf({ match, text }: Hit, position: number): { line: number; text: string }[] {
   const { chunks } = detailsOf(match.file.entry);
-  const chunk = chunks[position] as Chunk;
+  const { firstLine, endLine } = chunks[position] as Chunk;
   const lines = splitLines(text);
   const owners = ownersOf(chunks, lines.length);
+  const own = [];
+  for (let line = firstLine; line <= endLine && own.length < MAX_SCANNED_LINES; line++) {
+    if (owners[line - 1] === position)
+      own.push({ line, text: (lines[line - 1] ?? "").trim().replace(/[\r\u2028\u2029]/g, " ") });
+  }
+  return own;
+}
+
+/** The line that holds most of the query. The signature's own line is left out, unless only it is there to show. */
+function findBestLine(hit: Hit, position: number, concepts: readonly WeighedConcept[]) {
+  const chunk = detailsOf(hit.match.file.entry).chunks[position] as Chunk;
   const shown = chunk.signature.replace(/\s/g, "");
-  let best: { line: number; text: string; focus: number; weight: number } | undefined;
-  let scanned = 0;
   // Most lines are ruled out without being split into terms. Stemming may change a term's last two letters.
   const starts = concepts.flatMap(({ spellings }) =>
     spellings.map(({ term }) => term.slice(0, Math.min(4, Math.max(2, term.length - 2)))),
   );
   const mayMatch = new RegExp([...starts, "[^\\t -~]"].join("|"), "i");
-  for (let line = chunk.firstLine; line <= chunk.endLine && scanned < MAX_SCANNED_LINES; line++) {
-    if (owners[line - 1] !== position) continue;
-    scanned++;
-    const own = (lines[line - 1] ?? "").trim().replace(/[\r\u2028\u2029]/g, " ");
-    const terms = mayMatch.test(own) ? termsOf(own) : [];
+  let best: { line: number; text: string; focus: number } | undefined;
+  // A run of lines has no signature, so any line of it is better than none.
+  let weightToBeat = chunk.kind === "lines" ? -1 : 0;
+  for (const { line, text } of ownLinesOf(hit, position)) {
+    const terms = mayMatch.test(text) ? termsOf(text) : [];
     const held = concepts.filter(({ spellings }) => spellings.some(({ term }) => terms.includes(term)));
     const weight = held.reduce((sum, { share }) => sum + share, 0);
-    if (best ? weight <= best.weight : weight === 0 && chunk.kind !== "lines") continue;
-    if (shown.includes(own.replace(/\s|[{:;,]$/g, "").replace(/=>$/, ""))) continue;
-    const places = held.map(({ word }) => own.toLowerCase().indexOf(word.slice(0, 5))).filter((at) => at >= 0);
-    best = { line, text: own, focus: places.length > 0 ? Math.min(...places) : 0, weight };
+    if (weight <= weightToBeat || shown.includes(text.replace(/\s|[{:;,]$/g, "").replace(/=>$/, ""))) continue;
+    const columns = held.map(({ word }) => text.toLowerCase().indexOf(word.slice(0, 5))).filter((at) => at >= 0);
+    best = { line, text, focus: columns.length > 0 ? Math.min(...columns) : 0 };
+    weightToBeat = weight;
   }
   return best;
 }
@@ -92,7 +103,7 @@ function describeNeighbours(neighbours: readonly Neighbour[], { match }: Hit, wo
     .join("");
 }
 
-function explain({ score, parts, standing, fusion }: Match): string[] {
+function explain({ score, parts, standing, fusion }: RankedFile): string[] {
   const sum = Object.entries(parts)
     .map(([name, part]) => `${name} ${part.toFixed(2)}`)
     .join(" + ");
@@ -105,10 +116,10 @@ function explain({ score, parts, standing, fusion }: Match): string[] {
   ];
 }
 
-/** A function that words the hit in any layout. Neighbours are looked up once, if at all. */
+/** A function that writes the hit in any layout. Neighbours are looked up once, if at all. */
 function prepare(hit: Hit, rank: number, { ranked, workspace }: Answer) {
   const { file, chunks } = hit.match;
-  const [{ position, score }] = chunks as [Match["chunks"][number]];
+  const [{ position, score }] = chunks as [RankedFile["chunks"][number]];
   const chunk = detailsOf(file.entry).chunks[position] as Chunk;
   const others = chunks.filter(
     (each) => each.coverage > 0 && each.position !== position && each.score >= OTHER_MATCH_SHARE * score,
@@ -127,7 +138,8 @@ function prepare(hit: Hit, rank: number, { ranked, workspace }: Answer) {
       notes.length > 0 && `(${notes.join(", ")})`,
     ];
     const isLinked = rank < linkedHits && !ranked.isWeak && file.entry.index === "code";
-    if (isLinked) neighbours ??= describeNeighbours(neighboursOf({ file, chunk }, NEIGHBOURS_PER_HIT), hit, workspace);
+    if (isLinked)
+      neighbours ??= describeNeighbours(neighboursOf({ file, chunk }, NEIGHBOURS_PER_HIT, workspace), hit, workspace);
     const body = [line && `${line.line}: ${clip(line.text, characters, line.focus)}`, isLinked && neighbours];
     return [head.filter(Boolean).join(" "), ...body.filter(Boolean).map((each) => `  ${each}`)];
   };
@@ -146,20 +158,20 @@ function statusOf({ query, ranked, mode, notes }: Answer, hitCount: number): str
     .join("; ");
 }
 
-export function wordReply(answer: Answer): string {
+export function formatSearchReply(answer: Answer): string {
   const { hits, request } = answer;
   const prepared = hits.map((hit, rank) => prepare(hit, rank, answer));
-  const word = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
+  const write = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
     const explanation = (rank: number) =>
       isExplained ? explain((hits[rank] as Hit).match).map((line) => `  ${line}`) : [];
     const lines = prepared.slice(0, count).flatMap((linesOf, rank) => [...linesOf(layout), ...explanation(rank)]);
-    return [statusOf(answer, count), ...lines].join("\n");
+    return [statusOf(answer, count), ...lines, ...(answer.unsearched ? [`[${answer.unsearched}]`] : [])].join("\n");
   };
   const budget = BUDGET.tokens + BUDGET.perFurtherHit * Math.max(0, hits.length - 5);
   const fits = (text: string) => estimateTokens(text) <= budget;
-  const layout = LAYOUTS.find((each) => fits(word(each, hits.length))) ?? (LAYOUTS.at(-1) as (typeof LAYOUTS)[number]);
+  const layout = LAYOUTS.find((each) => fits(write(each, hits.length))) ?? (LAYOUTS.at(-1) as (typeof LAYOUTS)[number]);
   // Only very long paths get this far. A caller who set a limit gets that many hits.
   let count = hits.length;
-  while (request.limit === undefined && count > 1 && !fits(word(layout, count))) count--;
-  return word(layout, count, request.explain);
+  while (request.limit === undefined && count > 1 && !fits(write(layout, count))) count--;
+  return write(layout, count, request.explain);
 }

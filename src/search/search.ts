@@ -1,5 +1,6 @@
-/** One search: brings the index up to date, ranks, checks each hit against today's text, and has the reply worded. */
+/** One search: brings the index up to date, ranks, checks each hit against today's text, and has the reply written. */
 import type { Settings } from "../system/settings.ts";
+import { describeUnlisted } from "../system/unlisted.ts";
 import type { Workspace } from "../system/workspace.ts";
 import { UsageError } from "../text/user-error.ts";
 import { formatCount, plural } from "../text/words.ts";
@@ -11,10 +12,10 @@ import type { IndexedFile } from "./index/file-set.ts";
 import type { IndexName } from "./index/kinds.ts";
 import { waitUntil } from "./index/turns.ts";
 import { noteModelFailure, ProjectIndex, sharedEmbedder } from "./project-index.ts";
-import type { Meaning } from "./rank/by-meaning.ts";
+import type { QueryMeaning } from "./rank/by-meaning.ts";
 import { type Query, readQuery } from "./rank/query.ts";
 import { rankFiles } from "./rank/rank.ts";
-import { type Hit, wordReply } from "./reply.ts";
+import { formatSearchReply, type Hit } from "./reply.ts";
 
 export interface SearchRequest {
   query: string;
@@ -33,19 +34,21 @@ export interface SearchContext {
 
 const MAX_LIMIT = 50;
 const DEFAULT_LIMIT = 5;
-const WORDS_WAIT_MS = 10_000;
+/** A partial answer misleads, so a search waits for as long as its caller does: hosts give a tool 60 s, and a shell 120 s. */
+const WORDS_WAIT_MS = { server: 50_000, cli: 100_000 };
 /** A server goes on embedding after it has answered. The command line exits, so it works a little longer first. */
 const VECTORS_WAIT_MS = { server: 1000, cli: 4000 };
 /** With more files than this lacking vectors, a fused order would favour whichever came first. */
 const MAX_MISSING_SHARE = 0.1;
 const FEW_FILES = 10;
+const MAX_SKIPPED_NAMED = 2;
 
 /** The query's vector, or why the search goes by words alone. */
 async function prepareMeaning(
   project: ProjectIndex,
   query: Query,
   { settings, signal, front }: SearchContext,
-): Promise<Meaning | string> {
+): Promise<QueryMeaning | string> {
   if (!settings.search.embeddings) return project.stopVectors().then(() => "embeddings off");
   try {
     const deadlineMs = performance.now() + VECTORS_WAIT_MS[front];
@@ -101,44 +104,68 @@ function notesOn(project: ProjectIndex, { front }: SearchContext): string[] {
   ];
 }
 
+/** What the project holds and no search sees. */
+function describeUnsearched({ workspace, roots, sets }: ProjectIndex): string | undefined {
+  const unlisted = describeUnlisted(
+    workspace,
+    roots.flatMap(({ words }) => words.unlisted),
+  );
+  const skipped = sets
+    .flatMap((set) => [...set.skipped])
+    .map(({ file }) => workspace.display(file))
+    .sort();
+  const named = skipped.length > MAX_SKIPPED_NAMED ? [`${skipped.length} files`] : skipped;
+  const parts = [unlisted, named.length > 0 && `${named.join(", ")} (too large, minified or no text)`].filter(Boolean);
+  return parts.length > 0 ? `not searched: ${parts.join(", ")}` : undefined;
+}
+
+/** Ranks and writes the reply. Gives the hits' files instead where their text is no longer what was indexed. */
+function tryAnswer(
+  project: ProjectIndex,
+  query: Query,
+  meaning: QueryMeaning | string,
+  request: SearchRequest,
+  context: SearchContext,
+): string | IndexedFile[] {
+  const { workspace } = context;
+  const limit = Math.min(request.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
+  const notes = notesOn(project, context);
+  if ((request.limit ?? 0) > MAX_LIMIT) notes.push(`limit is at most ${plural(MAX_LIMIT, "hit")}`);
+  const unsearched = describeUnsearched(project);
+  const all = project.files();
+  const filtered = request.filter === undefined ? all : selectFiles(request.filter, all, workspace);
+  const isEmpty = !filtered.some(({ entry }) => [undefined, "all", entry.index].includes(request.index));
+  if (isEmpty && project.waitingCount > 0) return `No hits yet; ${notes.join("; ")}.`;
+  if (isEmpty) return describeEmpty(all, filtered, request, workspace.base) + (unsearched ? `\n[${unsearched}]` : "");
+
+  const [vectors, mode] =
+    typeof meaning === "string" ? [undefined, `words only (${meaning})`] : [meaning, "words and meaning"];
+  const ranked = rankFiles(query, filtered, { index: request.index, limit, meaning: vectors });
+  const hits = ranked.matches
+    .slice(0, limit)
+    .map((match): Hit => ({ match, text: readIndexedText(match.file.file) ?? "" }));
+  // A file can change without its stamp showing it, or during the wait, so each hit's text is compared by hash.
+  const stale = hits.filter(({ match, text }) => hashText(text) !== match.file.entry.hash);
+  if (stale.length > 0) return stale.map(({ match }) => match.file);
+  return formatSearchReply({ query, ranked, hits, mode, notes, unsearched, request, workspace });
+}
+
 async function answer(
   project: ProjectIndex,
   query: Query,
   request: SearchRequest,
   context: SearchContext,
 ): Promise<string> {
-  const { workspace, signal } = context;
-  const deadlineMs = performance.now() + WORDS_WAIT_MS;
-  const limit = Math.min(request.limit ?? DEFAULT_LIMIT, MAX_LIMIT);
+  const deadlineMs = performance.now() + WORDS_WAIT_MS[context.front];
   await project.check();
-  await waitUntil(project.updateWords(), deadlineMs, signal);
+  await waitUntil(project.updateWords(), deadlineMs, context.signal);
   const meaning = await prepareMeaning(project, query, context);
   for (;;) {
-    const notes = notesOn(project, context);
-    if ((request.limit ?? 0) > MAX_LIMIT) notes.push(`limit is at most ${plural(MAX_LIMIT, "hit")}`);
-    const all = project.files();
-    const filtered = request.filter === undefined ? all : selectFiles(request.filter, all, workspace);
-    const isEmpty = !filtered.some(({ entry }) => [undefined, "all", entry.index].includes(request.index));
-    if (isEmpty && project.waitingCount > 0) return `No hits yet; ${notes.join("; ")}.`;
-    if (isEmpty) return describeEmpty(all, filtered, request, workspace.base);
-
-    const ranked = rankFiles(query, filtered, {
-      index: request.index,
-      limit,
-      meaning: typeof meaning === "string" ? undefined : meaning,
-    });
-    const hits = ranked.matches.slice(0, limit).map((match) => ({ match, text: readIndexedText(match.file.file) }));
-    // Stamps can lie, and a file can change during the wait. The text itself cannot.
-    const fresh = hits.filter(
-      (hit): hit is Hit => hit.text !== undefined && hashText(hit.text) === hit.match.file.entry.hash,
-    );
-    if (fresh.length === hits.length) {
-      const mode = typeof meaning === "string" ? `words only (${meaning})` : "words and meaning";
-      return wordReply({ query, ranked, hits: fresh, mode, notes, request, workspace });
-    }
-    for (const hit of hits) if (!fresh.includes(hit as Hit)) project.withdraw(hit.match.file);
+    const reply = tryAnswer(project, query, meaning, request, context);
+    if (typeof reply === "string") return reply;
+    for (const file of reply) project.withdraw(file);
     const work = project.updateWords();
-    if (performance.now() < deadlineMs) await waitUntil(work, deadlineMs, signal);
+    if (performance.now() < deadlineMs) await waitUntil(work, deadlineMs, context.signal);
   }
 }
 

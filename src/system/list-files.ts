@@ -65,20 +65,20 @@ export function listFiles(workspace: Workspace, scope: FileScope, signal?: Abort
   return walk(workspace, scope, ["--files"], signal);
 }
 
-/** The text files in which `name` stands as a whole word, or as `part` of one in any case. A file gives itself, unsearched. */
+const MATCH_FLAGS = {
+  word: ["--fixed-strings", "--word-regexp"],
+  part: ["--fixed-strings", "--ignore-case"],
+  pattern: [],
+};
+
+/** The text files that hold `name`: as a whole word, as `part` of one in any case, or as a `pattern`. A file gives itself, unsearched. */
 export function listFilesHolding(
   workspace: Workspace,
   scope: FileScope,
   name: string,
   signal?: AbortSignal,
-  match: "word" | "part" = "word",
+  match: keyof typeof MATCH_FLAGS = "word",
 ): Promise<string[]> {
   const [firstLine = ""] = name.slice(0, 1000).split(/[\r\n]/);
-  const flags = [
-    "--files-with-matches",
-    "--fixed-strings",
-    match === "word" ? "--word-regexp" : "--ignore-case",
-    `--regexp=${firstLine}`,
-  ];
-  return walk(workspace, scope, flags, signal);
+  return walk(workspace, scope, ["--files-with-matches", ...MATCH_FLAGS[match], `--regexp=${firstLine}`], signal);
 }

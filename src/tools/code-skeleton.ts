@@ -8,7 +8,13 @@ export const codeSkeleton = defineTool({
     "Outline code or Markdown/JSON/YAML/TOML: signatures with line ranges, no bodies. A folder or glob gives a ranked map. Use before reading a large file.",
   parameters: {
     // A missing file is reported beside the outlines of the others.
-    path: { kind: "paths", required: true, mayBeMissing: true, description: "file, folder or glob; several by commas" },
+    path: {
+      kind: "paths",
+      required: true,
+      mayBeMissing: true,
+      mayBeInPackage: true,
+      description: "file, folder or glob; several by commas",
+    },
     depth: {
       kind: "integer",
       description: "1 = top level only",

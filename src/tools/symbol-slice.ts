@@ -13,17 +13,18 @@ export const symbolSlice = defineTool({
       description:
         "name, Class.method, heading, key.path, line 120 (its definition) or range 120-160; several by commas",
     },
-    path: { kind: "paths", description: "file or folder; default: search the project" },
-    callers: { kind: "boolean", description: "also list uses", help: "also list the lines that use the name" },
+    path: { kind: "paths", mayBeInPackage: true, description: "file or folder; default: search the project" },
+    callers: { kind: "boolean", description: "also list uses and implementations" },
+    callers_only: { kind: "boolean", help: "list the callers without the source" },
   },
   cli: {
     usage: "slice [path] [symbol...]",
     positional: ["path", "symbol"],
     fromOperands: ([first, ...rest]) => (rest.length === 0 ? { symbol: first } : { path: first, symbol: rest }),
   },
-  async run({ symbol: symbols, path: scopes, callers }, context) {
+  async run({ symbol: symbols, path: scopes, callers, callers_only: callersOnly }, context) {
     const { sliceSymbols } = await import("../code/slice/slice.ts");
-    const { text, sources } = await sliceSymbols({ symbols, scopes, callers }, context);
+    const { text, sources } = await sliceSymbols({ symbols, scopes, callers, callersOnly }, context);
     return { text, sparedReads: sources.length > 0 ? sources : undefined };
   },
 });

@@ -16,7 +16,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { detailsOf, hashText } from "../../src/search/index/entry.ts";
+import { detailsOf, ENTRY_REVISION, hashText } from "../../src/search/index/entry.ts";
 import { indexFolderOf, SHARD_COUNT, Shards } from "../../src/search/index/store.ts";
 import { search as searchHere } from "../../src/search/search.ts";
 import { openProject } from "../../src/tools/project.ts";
@@ -100,9 +100,9 @@ describe("a running server", () => {
 test("past its wait, a search answers from what there is and says so, and the next goes on", async () => {
   const root = largeProject();
   const context = { ...(await openProject({ root: [root] })), signal: new AbortController().signal, front: "cli" };
-  // The clock runs a thousand times too fast, so the 10 s are over before a worker has started.
+  // The clock runs a hundred thousand times too fast, so the wait is over before a worker has started.
   const now = performance.now.bind(performance);
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => now() * 1000);
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => now() * 100_000);
   onTestFinished(() => clock.mockRestore());
   expect(await searchHere({ query: "job7x3" }, context)).toMatch(/partial: \d+ of 60 files indexed/);
   clock.mockRestore();
@@ -179,9 +179,11 @@ describe("the stored index", () => {
     expect(entry.hash).toBe(hashText(readFileSync(path.join(root, entry.name), "utf8")));
     expect(detailsOf(entry).chunks.map(({ qualifiedName }) => qualifiedName)).toContain("Money.split_evenly");
     expect([vectors.hash, vectors.data.length]).toEqual([entry.hash, 384 * (vectors.chunks.length + 1)]);
-    // The texts have the stored hashes, so this answer comes from the stored postings, without a parse.
+    // Its entries are of an earlier revision, so the files are read again. The vectors stay, to be matched by passage.
     expect(placesIn((await thresh(["search", "lost remainder"], { cwd: root })).stdout)).toEqual([
       "src/billing/money.py:11-14",
     ]);
+    expect(read("words").map(({ revision }) => revision)).toEqual(Array(9).fill(ENTRY_REVISION));
+    expect(read("vectors").find(({ name }) => name === entry.name)).toEqual(vectors);
   });
 });

@@ -138,3 +138,47 @@ test("an outline books a saving, and a map claims none", async () => {
   expect(await savedAfter("shop/zcore.py")).toBeGreaterThan(200);
   expect(await savedAfter("shop")).toBe(0);
 });
+
+test("a monorepo's map starts with its packages and which depends on which", async () => {
+  const { skeleton } = await openFiles({
+    "package.json": '{ "workspaces": ["js/*"] }',
+    "js/web/package.json": '{ "name": "@shop/web", "dependencies": { "@shop/core": "*", "react": "19" } }',
+    "js/core/package.json": '{ "name": "@shop/core" }',
+    "js/core/test/fixtures/a/package.json": '{ "name": "sample" }',
+    "js/broken/package.json": "{",
+    "go/api/go.mod": "module shop/api\nrequire shop/db v0.0.0\n",
+    "go/db/go.mod": "module shop/db\n",
+    "rs/cli/Cargo.toml": '[package]\nname = "cli"\n[dependencies]\nkit = { package = "tools", path = "../tools" }\n',
+    "rs/tools/Cargo.toml": '[package]\nname = "tools"\n',
+    "py/jobs/pyproject.toml": '[project]\nname = "jobs"\ndependencies = ["Shop_Models>=1"]\n',
+    "py/models/pyproject.toml": '[project]\nname = "shop-models"\n',
+    "jvm/app/pom.xml":
+      "<project><parent><artifactId>top</artifactId></parent><dependencies><dependency><artifactId>lib</artifactId></dependency></dependencies><artifactId>app</artifactId></project>",
+    "jvm/lib/pom.xml": "<project><artifactId>lib</artifactId></project>",
+  });
+  const lines = (await skeleton(".")).text.split("\n");
+  expect(lines[0]).toMatch(/^\[10 packages/);
+  expect(lines.slice(6, 11)).toEqual([
+    "go/api/ shop/api -> shop/db",
+    "js/web/ @shop/web -> @shop/core",
+    "jvm/app/ app -> lib",
+    "py/jobs/ jobs -> shop-models",
+    "rs/cli/ cli -> tools",
+  ]);
+  expect((await skeleton(".", { max_tokens: 200 })).text).toMatch(/^\[10 packages.*more packages/s);
+  expect((await skeleton("js/core")).text).not.toContain("packages");
+});
+
+test("a map ranks by imports in a tree too large to parse whole, through aliases and submodules", async () => {
+  const users = Array.from({ length: 30 }, (_, index) => [
+    [`app/a${index}.ts`, 'import "#/zlib";\n'],
+    [`pkg/b${index}.py`, "from . import zcore\n"],
+  ]);
+  const { skeleton } = await openFiles({
+    ...Object.fromEntries(users.flat()),
+    "tsconfig.json": '{ "compilerOptions": { "paths": { "#/*": ["./shared/*"] } } }',
+    "shared/zlib.ts": "export const a = 1;\n",
+    "pkg/zcore.py": "b = 1\n",
+  });
+  expect((await skeleton(".", { max_tokens: 400 })).text).toMatch(/^pkg\/zcore\.py.*\nshared\/zlib\.ts/);
+});

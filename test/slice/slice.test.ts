@@ -180,19 +180,6 @@ test("a function's body wins over its prototype, and a slip in the owner's name 
   expect((await slice(undefined, "Mony.parse")).text).toMatch(/Did you mean Money\.parse \(money\.py\)\?/);
 });
 
-test("callers are listed with their enclosing symbols", async () => {
-  const { slice } = await openFiles({
-    "money.py": MONEY,
-    "use.py": "# parse it\ndef main():\n    Rate().parse('1')\n    parser()\n",
-  });
-  const [, callers] = (await slice("money.py", "Rate.parse", { callers: true })).text.split("[callers: ");
-  expect(callers.split("\n")).toEqual([
-    "2 uses of parse, matched by name, not by type]",
-    "money.py:26 in total: return Money().parse(items)",
-    "use.py:3 in main: Rate().parse('1')",
-  ]);
-});
-
 test("one bad symbol does not fail the rest, and each error says what to do", async () => {
   const { slice } = await openFiles({ "money.py": MONEY, "logo.py": Buffer.from([0, 1, 2]) });
   expect(await slice("money.py", "Rate,totl")).toEqual({

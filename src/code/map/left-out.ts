@@ -3,7 +3,7 @@ import path from "node:path";
 import { minus, type Size } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
 import { fits, sizeOfText, takeFitting } from "../budget.ts";
-import { groupBy } from "./groups.ts";
+import { groupBy } from "../group-by.ts";
 
 const headingFor = (names: readonly string[]) => `[not outlined: ${plural(names.length, "file")}]`;
 

@@ -10,9 +10,19 @@ import { qualifiedName } from "../definitions.ts";
 import { headerOf, renderAt } from "../file-skeleton.ts";
 import type { Definition, FileOutline } from "../model.ts";
 import { languageOf } from "../outline.ts";
+import { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { isDocument, type Reader, readEach, type Source, tryOutline } from "../source.ts";
 import { describeLeftOut, listByFolder, listByPath } from "./left-out.ts";
-import { countImporters, countUsers, indexUsers, MAX_MAPPED_BYTES, rankFiles, topDefinitions } from "./rank.ts";
+import { describePackages } from "./packages.ts";
+import {
+  countImporters,
+  countUsers,
+  indexUsers,
+  MAX_MAPPED_BYTES,
+  orderByReferences,
+  sampleImports,
+  topDefinitions,
+} from "./rank.ts";
 
 /** About a second or two of parsing. */
 const MAX_PARSED_CHARACTERS = 3_000_000;
@@ -20,6 +30,8 @@ const MAX_PARSED_CHARACTERS = 3_000_000;
 const LEAST_FILE_TOKENS = 20;
 const MAX_PARSED_FILES = 600;
 const NAMES_PER_FILE = 8;
+/** The most of a map that its list of packages may take. */
+const PACKAGES_SHARE = 0.4;
 const THINNED_NOTE = "[detail was left out to fit: code_skeleton on one file gives all of it]";
 
 interface Parsed {
@@ -27,8 +39,7 @@ interface Parsed {
   outline: FileOutline;
 }
 
-async function outlineBest(ranked: readonly string[], room: Size, reader: Reader) {
-  const count = Math.min(MAX_PARSED_FILES, Math.max(40, room.tokens / LEAST_FILE_TOKENS));
+async function outlineBest(ranked: readonly string[], count: number, reader: Reader) {
   const parsed = new Map<string, Parsed>();
   let characters = 0;
   for await (const source of readEach(ranked.slice(0, count), reader, MAX_MAPPED_BYTES)) {
@@ -102,21 +113,33 @@ function buyDetail(ranked: readonly Parsed[], levels: readonly Level[], room: Si
   return { shown, isComplete };
 }
 
+/** Parses the files that a map of this size could show, and orders them. */
+async function rankForMap(tree: ProjectTree, nameOf: (file: string) => string, room: Size, reader: Reader) {
+  const known = tree.files.filter((file) => languageOf(file));
+  const code = known.filter((file) => !isDocument(file));
+  const count = Math.min(MAX_PARSED_FILES, Math.max(40, room.tokens / LEAST_FILE_TOKENS));
+  const sampled =
+    code.length > count ? countImporters(await sampleImports(code, reader), code.length, tree) : undefined;
+  const parsed = await outlineBest(orderByReferences(known, nameOf, sampled ? [sampled] : []), count, reader);
+  const outlines = new Map([...parsed].map(([file, { outline }]) => [file, outline]));
+  const users = indexUsers(outlines);
+  const importers = sampled ?? countImporters(outlines, outlines.size, tree);
+  const order = orderByReferences([...parsed.keys()], nameOf, [importers, countUsers(outlines, users)]);
+  return { ranked: order.flatMap((file) => parsed.get(file) ?? []), users };
+}
+
 export async function mapFiles(
   files: readonly string[],
-  room: Size,
+  wholeRoom: Size,
   depth: number | undefined,
   reader: Reader,
 ): Promise<string> {
   const names = new Map(files.map((file) => [file, reader.workspace.display(file)]));
   const nameOf = (file: string) => names.get(file) ?? file;
-  const known = files.filter((file) => languageOf(file));
-  const importers = await countImporters(known, reader);
-  const parsed = await outlineBest(rankFiles(known, nameOf, [importers]), room, reader);
-  const outlines = new Map([...parsed].map(([file, { outline }]) => [file, outline]));
-  const users = indexUsers(outlines);
-  const order = rankFiles([...parsed.keys()], nameOf, [importers, countUsers(outlines, users)]);
-  const ranked = order.flatMap((file) => parsed.get(file) ?? []);
+  const tree = new ProjectTree(reader.workspace, files);
+  const packages = describePackages(tree, scaleSize(wholeRoom, PACKAGES_SHARE));
+  const room = minus(wholeRoom, sizeOfText(packages));
+  const { ranked, users } = await rankForMap(tree, nameOf, room, reader);
 
   const levels: Level[] = [
     (source, outline) => renderNames(source, outline, users),
@@ -128,5 +151,5 @@ export async function mapFiles(
   const { shown, isComplete } = buyDetail(ranked, levels, minus(room, sizeOfText(THINNED_NOTE)), reserve);
   const body = [...shown.values(), ...(isComplete || shown.size === 0 ? [] : [THINNED_NOTE])].join("\n");
   const rest = files.filter((file) => !shown.has(file)).map(nameOf);
-  return [body, describeLeftOut(rest, minus(room, sizeOfText(body)))].filter(Boolean).join("\n");
+  return [packages, body, describeLeftOut(rest, minus(room, sizeOfText(body)))].filter(Boolean).join("\n");
 }

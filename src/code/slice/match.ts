@@ -51,19 +51,22 @@ function isPackageOf(qualifiers: readonly string[], { file, text }: Source): boo
   return RELATIVE_QUALIFIERS.has(last) || names.includes(last.replaceAll("-", "_"));
 }
 
-function fitCode(nested: Nested, { segments, trait, isType }: Reading, source: Source): number | undefined {
-  const { definition, ancestors } = nested;
-  if (segmentsOf(definition.name).at(-1) !== segments.at(-1)) return undefined;
-  if (isType && definition.kind !== "class" && definition.kind !== "type") return undefined;
-  const owners = [definition, ...ancestors.slice(-1)];
-  const implementsTrait = owners.some(({ signature }) => signature.split(/\W/).includes(trait ?? ""));
-  if (trait && !implementsTrait) return undefined;
+/** True when the definition has the last name that the symbol has, and the kind and trait that it states. */
+function mayBeMeant({ definition, ancestors }: Nested, { segments, trait, isType }: Reading): boolean {
+  if (segmentsOf(definition.name).at(-1) !== segments.at(-1)) return false;
+  if (isType && definition.kind !== "class" && definition.kind !== "type") return false;
+  return !trait || [definition, ...ancestors.slice(-1)].some(({ signature }) => signature.split(/\W/).includes(trait));
+}
+
+function fitCode(nested: Nested, reading: Reading, source: Source): number | undefined {
+  if (!mayBeMeant(nested, reading)) return undefined;
+  const { segments } = reading;
   const path = namePath(nested).flatMap(segmentsOf);
   const inner = namePath(withoutModules(nested)).flatMap(segmentsOf);
   if (endsWith(path, segments)) {
     if (path.length === segments.length) return FIT.whole;
     if (inner.length <= segments.length) return FIT.withoutModules;
-    const isLocal = ancestors.some(({ kind }) => kind === "function" || kind === "test");
+    const isLocal = nested.ancestors.some(({ kind }) => kind === "function" || kind === "test");
     const isConstructor = segments.length === 1 && path.at(-2) === path.at(-1);
     return isLocal || isConstructor ? FIT.incidental : FIT.ending;
   }

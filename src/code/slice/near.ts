@@ -2,9 +2,9 @@
 import type { FileScope } from "../../system/list-files.ts";
 import { formatRange } from "../../text/lines.ts";
 import { nearNames } from "../../text/words.ts";
+import { findMentions } from "../callers/mentions.ts";
 import { type Nested, qualifiedName } from "../definitions.ts";
 import { isDocument, type Reader, readEach } from "../source.ts";
-import { findMentions } from "./callers.ts";
 import type { Searched } from "./match.ts";
 import { findInProject, listHolders } from "./project.ts";
 import { readingsOf, searchTermsOf } from "./spelling.ts";

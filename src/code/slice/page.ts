@@ -3,16 +3,12 @@ import { type LineRange, splitLines } from "../../text/lines.ts";
 import { BODY_LIMIT } from "../../text/reduction.ts";
 import { formatCount } from "../../text/words.ts";
 import { joinBlocks } from "../budget.ts";
+import { formatPlace } from "../definitions.ts";
 import { REPLACED_BYTES_NOTE, type Source } from "../source.ts";
 
 /** Kept back for notes, which say what did not fit. */
 const NOTE_ROOM = { characters: 2500, lines: 30 };
 const MAX_DEFERRED_NAMED = 20;
-
-/** Always both ends, unlike `formatRange`: as a symbol, a lone number means the definition around that line. */
-export function formatPlace(name: string, { startLine, endLine }: LineRange): string {
-  return `${name}:${startLine}-${endLine}`;
-}
 
 export class SlicePage {
   readonly #blocks: string[] = [];

@@ -4,12 +4,12 @@ import { BODY_LIMIT } from "../../text/reduction.ts";
 import { scaleSize } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
 import { roomFor } from "../budget.ts";
-import { documentedRange, type Nested, qualifiedName } from "../definitions.ts";
+import { documentedRange, formatPlace, type Nested, qualifiedName } from "../definitions.ts";
 import { skeletonOf } from "../file-skeleton.ts";
 import type { Definition } from "../model.ts";
 import { isSideFile, type Source } from "../source.ts";
 import type { Searched } from "./match.ts";
-import { formatPlace, type SlicePage } from "./page.ts";
+import type { SlicePage } from "./page.ts";
 import type { FileMatches } from "./project.ts";
 
 /** About 4,000 tokens. Past it, an agent wants one member, and the outline says which. */
@@ -45,6 +45,14 @@ export async function showDefinitions(page: SlicePage, { source }: Searched, cho
     whole.map(({ definition }) => documentedRange(definition)),
   );
   for (const nested of huge) await showOutline(page, source, nested);
+}
+
+/** Where the definitions are, for a reply that leaves their source out. */
+export function showPlaces(page: SlicePage, { source }: Searched, chosen: readonly Nested[]): void {
+  const places = chosen
+    .slice(0, MAX_RIVALS)
+    .map(({ definition }) => formatPlace(source.name, documentedRange(definition)));
+  page.addNote(`defined at ${places.join(", ")}`);
 }
 
 export function showCandidates(page: SlicePage, symbol: string, found: readonly FileMatches[]): void {

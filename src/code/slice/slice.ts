@@ -1,20 +1,23 @@
 /** Answers one `symbol_slice` call: works out what each symbol asks for, and puts it on the page. */
 import path from "node:path";
-import type { FileScope } from "../../system/list-files.ts";
+import { type FileScope, listFiles } from "../../system/list-files.ts";
 import { isFile } from "../../system/paths.ts";
 import { countLines } from "../../text/lines.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
+import { listCallersByName } from "../callers/by-name.ts";
+import { listCallers } from "../callers/callers.ts";
 import { enclosingDefinition, type Nested, qualifiedName } from "../definitions.ts";
 import { locateFiles } from "../locate-file.ts";
 import { languageOf } from "../outline.ts";
+import { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { describeProblem, MAX_RANGE_SOURCE_BYTES, type Reader, readSource, type Source } from "../source.ts";
-import { listCallers } from "./callers.ts";
+import { type Elsewhere, findFrom, startingPointsFor } from "./elsewhere.ts";
 import { chooseMatches, findMatches, type Searched } from "./match.ts";
 import { describeMiss, nearInProject } from "./near.ts";
 import { SlicePage } from "./page.ts";
 import { chooseFile, type FileMatches, findInProject, openForSearch } from "./project.ts";
-import { showCandidates, showDeclarations, showDefinitions, showRivals } from "./show.ts";
+import { showCandidates, showDeclarations, showDefinitions, showPlaces, showRivals } from "./show.ts";
 import { readLineRequest, searchTermsOf, splitAtCommas, splitOffFile } from "./spelling.ts";
 
 const MAX_SYMBOLS = 100;
@@ -30,6 +33,8 @@ export interface SliceRequest {
   /** Absent: the whole project. */
   scopes?: readonly FileScope[];
   callers?: boolean;
+  /** Lists the callers without the source. */
+  callersOnly?: boolean;
 }
 
 class Slicer {
@@ -40,15 +45,20 @@ class Slicer {
   /** Set when the call names exactly one file. */
   readonly #file: string | undefined;
   readonly #wantsCallers: boolean;
+  readonly #wantsBody: boolean;
+  readonly #listings = new Map<string, Promise<string[]>>();
+  /** True while the symbol at hand names its own file, so that `path` says where to look for its callers. */
+  #isNarrowed = false;
   readonly #opened = new Map<string, Promise<Searched>>();
 
-  constructor({ scopes, callers = false }: SliceRequest, reader: Reader) {
+  constructor({ scopes, callers = false, callersOnly = false }: SliceRequest, reader: Reader) {
     reader.workspace.requireBase();
     this.#reader = reader;
     this.#project = reader.workspace.roots.map((root) => ({ path: root }));
     this.#scopes = scopes ?? this.#project;
     this.#file = scopes?.length === 1 ? scopes.map((scope) => scope.path).find(isFile) : undefined;
-    this.#wantsCallers = callers;
+    this.#wantsCallers = callers || callersOnly;
+    this.#wantsBody = !callersOnly;
   }
 
   /** Splits at commas, but keeps together the parts that spell a heading, key or title. */
@@ -69,6 +79,7 @@ class Slicer {
     if (text.length > MAX_SYMBOL_CHARACTERS)
       throw new UserError(`A symbol is over ${MAX_SYMBOL_CHARACTERS} characters. Pass its name alone.`);
     const { file, symbol } = await this.#place(text);
+    this.#isNarrowed = symbol !== text && this.#scopes !== this.#project;
     const request = readLineRequest(symbol);
     if (!request) return file ? this.#addFromFile(symbol, file) : this.#addFromProject(symbol);
     if (!file)
@@ -106,18 +117,41 @@ class Slicer {
   /** The file that `text` is to be found in, where it or the call names one. */
   async #place(text: string): Promise<{ file?: string; symbol: string }> {
     const { workspace } = this.#reader;
-    for (const { file, symbol } of readLineRequest(text) ? [] : splitOffFile(text)) {
-      const looksLikeFile =
-        languageOf(file) !== undefined || (readLineRequest(symbol) !== undefined && /[./]/.test(file));
-      if (!looksLikeFile && !isFile(workspace.locate(file))) continue;
-      if (this.#file && (await this.#names(text, this.#file))) break;
-      if (this.#file?.endsWith(path.sep + path.normalize(file))) return { file: this.#file, symbol };
-      const [only, ...others] = await locateFiles(file, workspace.base, workspace);
-      if (others.length === 0) return { file: only ?? workspace.resolve(file), symbol };
-      const names = [only ?? "", ...others].slice(0, 10).map((each) => workspace.display(each));
-      throw new UserError(`${file} may be any of ${names.join(", ")}. Pass its whole path.`);
-    }
-    return { file: this.#file, symbol: text };
+    const startsWithFile = ({ file, symbol }: { file: string; symbol: string }) =>
+      languageOf(file) !== undefined ||
+      (readLineRequest(symbol) !== undefined && /[./]/.test(file)) ||
+      isFile(workspace.locate(file));
+    const split = readLineRequest(text) ? undefined : splitOffFile(text).find(startsWithFile);
+    if (!split || (this.#file && (await this.#names(text, this.#file)))) return { file: this.#file, symbol: text };
+    return { file: await this.#locate(split.file), symbol: split.symbol };
+  }
+
+  /** The one file whose path is, or ends in, `written`. */
+  async #locate(written: string): Promise<string> {
+    const { workspace } = this.#reader;
+    const isExact = isFile(workspace.locate(written)) && this.#wantsCallers;
+    if (!isExact && this.#file?.endsWith(path.sep + path.normalize(written))) return this.#file;
+    const files = await locateFiles(written, workspace.base, workspace);
+    if (files.length <= 1) return files[0] ?? workspace.resolve(written, { mayBeInPackage: true });
+    const names = files.slice(0, 10).map((each) => workspace.display(each));
+    throw new UserError(`${written} may be any of ${names.join(", ")}. Pass its whole path.`);
+  }
+
+  /** The project as `file` sees it, which is its own worktree if it is in one. */
+  #projectAround(file: string | undefined): readonly FileScope[] {
+    return file === undefined
+      ? this.#project
+      : this.#reader.workspace.projectAround(file).map((folder) => ({ path: folder }));
+  }
+
+  async #newTree(file: string | undefined, opensPackages: boolean): Promise<ProjectTree> {
+    const { workspace, signal } = this.#reader;
+    const listings = this.#projectAround(file).map((scope) => {
+      const listing = this.#listings.get(scope.path) ?? listFiles(workspace, scope, signal);
+      this.#listings.set(scope.path, listing);
+      return listing;
+    });
+    return new ProjectTree(workspace, (await Promise.all(listings)).flat(), { opensPackages });
   }
 
   #open(file: string): Promise<Searched> {
@@ -151,7 +185,17 @@ class Slicer {
     const searched = await this.#open(file);
     const matches = findMatches(symbol, searched);
     if (matches.length > 0) return this.#addMatches(symbol, [{ searched, matches }]);
-    throw new UserError(describeMiss(symbol, searched));
+    const elsewhere = await findFrom(symbol, [searched.source], () => this.#newTree(file, true), this.#reader);
+    if (!elsewhere) throw new UserError(describeMiss(symbol, searched));
+    if (elsewhere.kind !== "nowhere") return this.#addElsewhere(elsewhere);
+    const { found } = await findInProject(symbol, this.#projectAround(file), this.#reader);
+    if (found.length === 0) throw new UserError(`${symbol} not found in ${searched.source.name}: ${elsewhere.reason}.`);
+    return this.#addElsewhere({
+      kind: "matches",
+      symbol,
+      found,
+      note: `${elsewhere.reason}, so this was matched by name`,
+    });
   }
 
   async #addFromProject(symbol: string): Promise<void> {
@@ -162,40 +206,69 @@ class Slicer {
       if (unsearched > 0) this.page.addNote(rest);
       return;
     }
-    const near = unsearched > 0 ? [] : await nearInProject(symbol, this.#scopes, this.#reader);
+    const newTree = () => this.#newTree(this.#scopes[0]?.path, true);
+    const starts = await startingPointsFor(symbol, this.#scopes, await newTree(), this.#reader);
+    const elsewhere = await findFrom(symbol, starts, newTree, this.#reader);
+    if (elsewhere && elsewhere.kind !== "nowhere") return this.#addElsewhere(elsewhere);
+    const advice = elsewhere?.reason ?? (unsearched > 0 ? rest : undefined);
     const where = this.#scopes === this.#project ? "the project" : "that path";
-    const advice =
-      unsearched > 0 ? `${rest}.` : "Ignored files and dependencies are searched only when path names them.";
-    throw new UserError(
-      `${symbol} not found in ${where}. ${near.length > 0 ? `Did you mean ${near.join(", ")}?` : advice}`,
-    );
+    throw new UserError(`${symbol} not found in ${where}. ${advice ? `${advice}.` : await this.#suggest(symbol)}`);
   }
 
-  async #addMatches(symbol: string, found: readonly FileMatches[]): Promise<void> {
+  async #suggest(symbol: string): Promise<string> {
+    const near = await nearInProject(symbol, this.#scopes, this.#reader);
+    const unsearched = "Ignored files and dependencies are searched only when path names them.";
+    return near.length > 0 ? `Did you mean ${near.join(", ")}? ${unsearched}` : unsearched;
+  }
+
+  async #addElsewhere(elsewhere: Exclude<Elsewhere, { kind: "nowhere" }>): Promise<void> {
+    if (elsewhere.kind === "matches") await this.#addMatches(elsewhere.symbol, elsewhere.found, elsewhere.note);
+    else if (elsewhere.kind === "definitions")
+      await this.#addDefinitions(elsewhere.searched, elsewhere.chosen, elsewhere);
+    else {
+      await this.#addLine(elsewhere.source, elsewhere.line);
+      this.page.addNote(elsewhere.note);
+    }
+  }
+
+  async #addMatches(symbol: string, found: readonly FileMatches[], note?: string): Promise<void> {
     const inFile = chooseFile(found);
     const chosen = inFile ? chooseMatches(symbol, inFile.matches) : [];
     if (!inFile || chosen.length === 0) {
       showCandidates(this.page, symbol, found);
-      return this.#addCallers(symbol, []);
+      if (note) this.page.addNote(note);
+      const { word } = searchTermsOf(symbol);
+      if (this.#wantsCallers && word)
+        this.page.addLines(await listCallersByName(word, [], this.#callerScopes(this.#file), this.#reader));
+      return;
     }
-    await this.#addDefinitions(inFile.searched, chosen);
+    await this.#addDefinitions(inFile.searched, chosen, { note });
     const rivals = inFile.matches.filter((match) => !chosen.includes(match));
     const declaring = found.filter((each) => each !== inFile);
     showRivals(this.page, rivals);
     showDeclarations(this.page, declaring);
   }
 
-  async #addDefinitions(searched: Searched, chosen: readonly Nested[]): Promise<void> {
-    await showDefinitions(this.page, searched, chosen);
-    await this.#addCallers(chosen[0]?.definition.name ?? "", [searched.source.file]);
+  /** `tree` is the one through which the definitions were reached, and which may therefore read their package. */
+  async #addDefinitions(
+    searched: Searched,
+    chosen: readonly Nested[],
+    origin: { note?: string; tree?: ProjectTree } = {},
+  ): Promise<void> {
+    const { source } = searched;
+    if (this.#wantsBody) await showDefinitions(this.page, searched, chosen);
+    else showPlaces(this.page, searched, chosen);
+    if (origin.note) this.page.addNote(origin.note);
+    if (!this.#wantsCallers) return;
+    const tree = origin.tree?.packageHolding(source.file) ? origin.tree : await this.#newTree(source.file, false);
+    const request = { source, chosen, scopes: this.#callerScopes(source.file), isNarrowed: this.#isNarrowed, tree };
+    this.page.addLines(await listCallers(request, this.#reader));
   }
 
-  async #addCallers(name: string, definingFiles: readonly string[]): Promise<void> {
-    if (!this.#wantsCallers) return;
-    const { word } = searchTermsOf(name);
-    if (!word) return this.page.addNote(`callers are matched by name, and ${name} has no word to search for`);
-    // A path that names one file says where the definition is, not where its callers are.
-    this.page.addLines(await listCallers(word, definingFiles, this.#file ? this.#project : this.#scopes, this.#reader));
+  /** A path that names the definition's file says where that is, and not where its callers are. */
+  #callerScopes(file: string | undefined): readonly FileScope[] {
+    const isGiven = this.#isNarrowed || (this.#scopes !== this.#project && !this.#file);
+    return isGiven ? this.#scopes : this.#projectAround(file);
   }
 }
 

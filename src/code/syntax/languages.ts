@@ -21,6 +21,44 @@ export interface Manifest {
   masks?: string[];
   needsEnd?: string;
   preprocessor?: "conditionals" | "macros";
+  /** Languages of one family can use each other's definitions. Default: its own name. */
+  family?: string;
+  /** Absent where uses are matched by name alone. */
+  resolver?: ResolverRules;
+}
+
+/** How a language's names are resolved, beyond what its queries say. Lists of names are separated by spaces. */
+export interface ResolverRules {
+  modules: string;
+  exports: "marked" | "declared" | "all";
+  pathSeparator?: string;
+  moduleWords?: { own: string; outer: string };
+  classScope?: "body" | "everywhere";
+  hoists?: boolean;
+  isDynamic?: boolean;
+  extendsLibraryTypes?: boolean;
+  constructorNames?: string;
+  knownGlobals?: string;
+  declares?: string;
+  extends?: string;
+  injected?: string;
+  unwrap?: string[];
+  library: LibraryNames;
+}
+
+/** What the resolver knows of a standard library, which it never reads. */
+export interface LibraryNames {
+  anyTypes?: string;
+  emptyTypes?: string;
+  wrapperTypes?: string;
+  unionTypes?: string;
+  mapTypes?: string;
+  futureTypes?: string;
+  elementMethods?: string;
+  callbackMethods?: string;
+  sameMethods?: string;
+  enterMethods?: string;
+  callMethods?: string;
 }
 
 /** The `.scm` files of a language's folder. */
@@ -60,4 +98,8 @@ export function querySource({ name, inherits }: Manifest, query: QueryName): str
   const file = packagePath("grammars", name, `${query}.scm`);
   const parent = inherits === undefined ? undefined : allLanguages().get(inherits);
   return (existsSync(file) ? readFileSync(file, "utf8") : "") + (parent ? querySource(parent, query) : "");
+}
+
+export function familyOf(language: string | undefined): string | undefined {
+  return allLanguages().get(language ?? "")?.family ?? language;
 }

@@ -45,13 +45,18 @@ const moduleName = (text: string) =>
     .replace(/(?:::|\.|\\)\{.*/, "");
 
 function findReferences(grammar: Grammar, root: Node, text: string, deadlineMs: number): Reference[] {
-  return grammar.matches("references", root, deadlineMs).flatMap(({ captures }) =>
-    captures.map(({ name, node }) => ({
-      kind: name as Reference["kind"],
-      name: text.slice(node.startIndex, node.endIndex),
-      line: node.startPosition.row + 1,
-    })),
-  );
+  const textOf = (node: Node) => text.slice(node.startIndex, node.endIndex);
+  return grammar.matches("references", root, deadlineMs).flatMap(({ captures }) => {
+    const member = captures.find(({ name }) => name === "member");
+    return captures
+      .filter((each) => each !== member)
+      .map(({ name, node }) => ({
+        kind: name as Reference["kind"],
+        name: textOf(node),
+        line: node.startPosition.row + 1,
+        member: member && textOf(member.node),
+      }));
+  });
 }
 
 export async function outlineCode({ text, manifest, options }: OutlineJob): Promise<FileOutline> {

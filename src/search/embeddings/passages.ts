@@ -1,7 +1,7 @@
 /** The text that stands for each chunk before the model, which knows English far better than any syntax. */
 import { splitLines } from "../../text/lines.ts";
 import { type Chunk, ownersOf } from "../index/chunks.ts";
-import { detailsOf, type Entry } from "../index/entry.ts";
+import { detailsOf, type IndexEntry } from "../index/entry.ts";
 import { identifiersOf, wordsOf } from "../terms.ts";
 
 const MAX_WORDS = 70;
@@ -26,7 +26,7 @@ function isWorthEmbedding({ kind, firstLine, endLine }: Chunk, text: string): bo
 }
 
 /** Each passage is the file's name, the chunk's name and its first words, with repeats and keywords left out of code. */
-export function passagesOf(entry: Entry, text: string): { position: number; text: string }[] {
+export function passagesOf(entry: IndexEntry, text: string): { position: number; text: string }[] {
   const { chunks } = detailsOf(entry);
   const lines = splitLines(text);
   const owners = ownersOf(chunks, lines.length);

@@ -1,4 +1,4 @@
-/** Phase two for one root: a vector for each chunk, made in the background and stored beside the words. */
+/** The index of meaning for one root: a vector for each chunk, made in the background and stored beside the words. */
 import { readIndexedText } from "../index/build-entry.ts";
 import { hashText } from "../index/entry.ts";
 import type { FileSet, IndexedFile } from "../index/file-set.ts";
@@ -13,6 +13,8 @@ export interface FileVectors {
   name: string;
   /** Of the text that the vectors were made from. */
   hash: string;
+  /** That of the entry whose chunks they are of. Absent in the first revision. */
+  revision?: number;
   /** For each vector: its chunk, and a hash of its passage, by which an edited file keeps its unchanged vectors. */
   chunks: [position: number, passage: number][];
   /** The file's mean vector, then one for each chunk, a signed byte a dimension. */
@@ -65,7 +67,7 @@ export class VectorIndex {
   /** Never those of an earlier text. */
   vectorsOf({ name, entry }: IndexedFile): FileVectors | undefined {
     const vectors = this.#byName.get(name);
-    return vectors?.hash === entry.hash ? vectors : undefined;
+    return vectors?.hash === entry.hash && vectors.revision === entry.revision ? vectors : undefined;
   }
 
   missing(): IndexedFile[] {
@@ -95,7 +97,8 @@ export class VectorIndex {
 
   #adopt(shard: number): void {
     for (const vectors of this.#shards.readNew(shard)) {
-      const isCurrent = this.#files.byName.get(vectors.name)?.entry.hash === vectors.hash;
+      const entry = this.#files.byName.get(vectors.name)?.entry;
+      const isCurrent = entry?.hash === vectors.hash && entry.revision === vectors.revision;
       if (isCurrent || !this.#byName.has(vectors.name)) this.#byName.set(vectors.name, vectors);
     }
   }
@@ -108,7 +111,7 @@ export class VectorIndex {
     this.#shards.write(shard, kept);
   }
 
-  /** Phase one may add files meanwhile. Each is tried once: one that changed on disk waits for the next search. */
+  /** The index of words may add files meanwhile. Each is tried once: one that changed on disk waits for the next search. */
   async #catchUp(embedder: Embedder): Promise<void> {
     const tried = new Set<IndexedFile>();
     while (!this.#isStopped) {
@@ -150,6 +153,7 @@ export class VectorIndex {
     this.#byName.set(name, {
       name,
       hash: entry.hash,
+      revision: entry.revision,
       chunks: passages.map(({ position, key }) => [position, key]),
       data: pack(passages.map(({ key }) => rows.get(key) as Int8Array)),
     });

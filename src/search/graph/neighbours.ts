@@ -5,21 +5,26 @@
  */
 import path from "node:path";
 import type { Reference } from "../../code/model.ts";
+import { moduleSystemOf } from "../../code/resolve/modules/imports.ts";
 import { isSideFile } from "../../code/source.ts";
+import { familyOf, findLanguage } from "../../code/syntax/languages.ts";
+import type { Workspace } from "../../system/workspace.ts";
 import type { Chunk } from "../index/chunks.ts";
 import { detailsOf } from "../index/entry.ts";
 import type { IndexedFile } from "../index/file-set.ts";
 import { chunksHolding, KEY } from "../index/postings.ts";
 import { wordsOf } from "../terms.ts";
-import { importsOf, isImporting, mayImport } from "./imports.ts";
+import { importsOf, mayImport } from "./imports.ts";
 
-export interface Place {
+interface ChunkInFile {
+  file: IndexedFile;
+  chunk: Chunk;
+}
+
+export interface Neighbour {
   file: IndexedFile;
   /** Absent for an import, which joins whole files. */
   chunk?: Chunk;
-}
-
-export interface Neighbour extends Place {
   relation: string;
 }
 
@@ -36,24 +41,16 @@ const KINDS = Object.keys(RELATIONS);
 const MAX_INSPECTED_FILES = 12;
 const MAX_RIVALS = 30;
 
-const FAMILIES: Record<string, string> = {
-  typescript: "javascript",
-  tsx: "javascript",
-  vue: "javascript",
-  svelte: "javascript",
-  cpp: "c",
-  kotlin: "java",
-  scala: "java",
-};
-const familyOf = ({ entry: { language = "" } }: IndexedFile) => FAMILIES[language] ?? language;
+const familyOfFile = ({ entry }: IndexedFile) => familyOf(entry.language);
 const isBeside = (first: IndexedFile, second: IndexedFile) => path.dirname(first.file) === path.dirname(second.file);
+const sharesNamesWithFolder = ({ name }: IndexedFile) => moduleSystemOf(findLanguage(name)).ownPackage !== undefined;
 const isMember = ({ name, qualifiedName }: Chunk) => name !== qualifiedName;
 const ownerOf = ({ name, qualifiedName }: Chunk) => qualifiedName.slice(0, -name.length);
 
 /** A `.get(…)` or `.close()` is as likely a library's as the project's only method of that name. */
 const isDistinctive = (name: string) => wordsOf(name).length > 1 || /^\p{Lu}/u.test(name);
 
-function definitionsIn(file: IndexedFile, name: string, kind: Reference["kind"]): Required<Place>[] {
+function definitionsIn(file: IndexedFile, name: string, kind: Reference["kind"]): ChunkInFile[] {
   const found = chunksHolding(file.postings, KEY.defines(name))
     .map(({ chunk }) => ({ file, chunk: detailsOf(file.entry).chunks[chunk] as Chunk }))
     .filter(({ chunk }) => chunk.name === name && (kind === "call" || chunk.kind !== "function"));
@@ -66,9 +63,14 @@ function definitionsIn(file: IndexedFile, name: string, kind: Reference["kind"])
 }
 
 /** The nearest scope that has the name decides: the class, the file, its imports, its folder, then the project. */
-function resolve(from: Required<Place>, name: string, kind: Reference["kind"]): Required<Place> | undefined {
-  const only = (places: Required<Place>[]) => (places.length === 1 ? places[0] : undefined);
-  const isLikely = ({ chunk }: Required<Place>) => !isMember(chunk) || isDistinctive(name);
+function findDefinition(
+  from: ChunkInFile,
+  name: string,
+  kind: Reference["kind"],
+  workspace: Workspace,
+): ChunkInFile | undefined {
+  const only = (places: ChunkInFile[]) => (places.length === 1 ? places[0] : undefined);
+  const isLikely = ({ chunk }: ChunkInFile) => !isMember(chunk) || isDistinctive(name);
   const inFile = definitionsIn(from.file, name, kind).filter(({ chunk }) => chunk !== from.chunk);
   const inClass = inFile.filter(({ chunk }) => isMember(chunk) && ownerOf(chunk) === ownerOf(from.chunk));
   if (inFile.length > 0) return only(inClass) ?? only(inFile.filter(isLikely));
@@ -80,14 +82,18 @@ function resolve(from: Required<Place>, name: string, kind: Reference["kind"]): 
     .mayHold(key)
     .filter(
       (file) =>
-        file !== from.file && familyOf(file) === familyOf(from.file) && chunksHolding(file.postings, key).length > 0,
+        file !== from.file &&
+        familyOfFile(file) === familyOfFile(from.file) &&
+        chunksHolding(file.postings, key).length > 0,
     )
     .filter((file) => !isSideFile(file.name) || isSideFile(from.file.name));
   if (definers.length > MAX_RIVALS) return undefined;
   const scopes = [
-    () => definers.filter((file) => isImporting(from.file, file)),
+    () => definers.filter((file) => importsOf(from.file, workspace).has(file)),
     () =>
-      isDistinctive(name) || familyOf(from.file) === "go" ? definers.filter((file) => isBeside(file, from.file)) : [],
+      isDistinctive(name) || sharesNamesWithFolder(from.file)
+        ? definers.filter((file) => isBeside(file, from.file))
+        : [],
     () => (wordsOf(name).length > 1 ? definers : []),
   ];
   for (const scope of scopes) {
@@ -100,12 +106,12 @@ function resolve(from: Required<Place>, name: string, kind: Reference["kind"]): 
   return undefined;
 }
 
-function* outwardOf(place: Required<Place>): Generator<Neighbour> {
+function* outwardOf(place: ChunkInFile, workspace: Workspace): Generator<Neighbour> {
   const references = place.chunk.references.toSorted(
     ([first], [second]) => KINDS.indexOf(first) - KINDS.indexOf(second),
   );
   for (const [kind, name] of references) {
-    const target = resolve(place, name, kind);
+    const target = findDefinition(place, name, kind, workspace);
     if (target && `${target.chunk.qualifiedName}.` !== ownerOf(place.chunk))
       yield { ...target, relation: RELATIONS[kind][0] };
   }
@@ -121,7 +127,11 @@ function inspectionOrder(files: IndexedFile[], home: IndexedFile): IndexedFile[]
     .map(({ file }) => file);
 }
 
-function* inwardOf({ file: home, chunk: target }: Required<Place>, kinds: readonly string[]): Generator<Neighbour> {
+function* inwardOf(
+  { file: home, chunk: target }: ChunkInFile,
+  kinds: readonly string[],
+  workspace: Workspace,
+): Generator<Neighbour> {
   const key = KEY.refersTo(target.name);
   const users = home.set.mayHold(key).filter((file) => chunksHolding(file.postings, key).length > 0);
   for (const file of inspectionOrder(users, home)) {
@@ -129,7 +139,7 @@ function* inwardOf({ file: home, chunk: target }: Required<Place>, kinds: readon
       const chunk = detailsOf(file.entry).chunks[position] as Chunk;
       const isInside = file === home && chunk.startLine >= target.startLine && chunk.endLine <= target.endLine;
       const kind = chunk.references.find(([each, name]) => name === target.name && kinds.includes(each))?.[0];
-      const resolved = kind && !isInside ? resolve({ file, chunk }, target.name, kind) : undefined;
+      const resolved = kind && !isInside ? findDefinition({ file, chunk }, target.name, kind, workspace) : undefined;
       if (kind && resolved?.file === home && resolved.chunk.qualifiedName === target.qualifiedName) {
         yield { file, chunk, relation: RELATIONS[kind][1] };
       }
@@ -137,18 +147,18 @@ function* inwardOf({ file: home, chunk: target }: Required<Place>, kinds: readon
   }
 }
 
-function* importersOf(home: IndexedFile): Generator<Neighbour> {
+function* importersOf(home: IndexedFile, workspace: Workspace): Generator<Neighbour> {
   for (const file of inspectionOrder(mayImport(home), home)) {
-    if (isImporting(file, home)) yield { file, relation: RELATIONS.import[1] };
+    if (importsOf(file, workspace).has(home)) yield { file, relation: RELATIONS.import[1] };
   }
 }
 
-function* importedBy(home: IndexedFile): Generator<Neighbour> {
-  for (const file of importsOf(home)) yield { file, relation: RELATIONS.import[0] };
+function* importedBy(home: IndexedFile, workspace: Workspace): Generator<Neighbour> {
+  for (const file of importsOf(home, workspace)) yield { file, relation: RELATIONS.import[0] };
 }
 
 /** Up to `limit` neighbours, taken in turn from each direction. Imports fill in where a chunk has no other edges. */
-export function neighboursOf(place: Required<Place>, limit: number): Neighbour[] {
+export function neighboursOf(place: ChunkInFile, limit: number, workspace: Workspace): Neighbour[] {
   const found = new Map<string, Neighbour>();
   const takeFrom = (sources: Generator<Neighbour>[]) => {
     for (let source = sources.shift(); source && found.size < limit; source = sources.shift()) {
@@ -160,9 +170,11 @@ export function neighboursOf(place: Required<Place>, limit: number): Neighbour[]
     }
   };
   const inward =
-    place.chunk.name === "" ? [] : [inwardOf(place, ["extends", "implements"]), inwardOf(place, ["call", "type"])];
-  takeFrom([outwardOf(place), ...inward]);
-  if (found.size === 0) takeFrom([importersOf(place.file), importedBy(place.file)]);
+    place.chunk.name === ""
+      ? []
+      : [inwardOf(place, ["extends", "implements"], workspace), inwardOf(place, ["call", "type"], workspace)];
+  takeFrom([outwardOf(place, workspace), ...inward]);
+  if (found.size === 0) takeFrom([importersOf(place.file, workspace), importedBy(place.file, workspace)]);
   const order = Object.values(RELATIONS).flat();
   return [...found.values()].sort((first, second) => order.indexOf(first.relation) - order.indexOf(second.relation));
 }

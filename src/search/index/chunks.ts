@@ -24,17 +24,17 @@ const MAX_WHOLE_LINES = { function: 80, key: 30 };
 const WINDOW_LINES = 40;
 const MAX_SIGNATURE_CHARACTERS = 240;
 
-const sizeOf = ({ startLine, endLine }: LineRange) => endLine - startLine + 1;
+const lineCountOf = ({ startLine, endLine }: LineRange) => endLine - startLine + 1;
 
 function isKeptWhole(definition: Definition): boolean {
-  if (definition.kind === "key") return sizeOf(definition) <= MAX_WHOLE_LINES.key;
-  return definition.kind === "function" && sizeOf(definition) <= MAX_WHOLE_LINES.function;
+  if (definition.kind === "key") return lineCountOf(definition) <= MAX_WHOLE_LINES.key;
+  return definition.kind === "function" && lineCountOf(definition) <= MAX_WHOLE_LINES.function;
 }
 
 /** A field of a class is part of the class. */
 function isChunk({ definition, ancestors }: Nested): boolean {
   const isField = definition.kind === "value" && ancestors.some(({ kind }) => kind !== "module");
-  return !(isField && sizeOf(definition) < 6) && !ancestors.some(isKeptWhole);
+  return !(isField && lineCountOf(definition) < 6) && !ancestors.some(isKeptWhole);
 }
 
 /** Long decorators go first, so that the name stays. */

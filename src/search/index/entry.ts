@@ -5,12 +5,17 @@ import type { IndexName } from "./kinds.ts";
 import type { Postings } from "./postings.ts";
 import type { Stamp } from "./stamp.ts";
 
-export interface Entry {
+/** Raised when files are cut into chunks or posted differently. An entry of another revision opens, and its file is read again. */
+export const ENTRY_REVISION = 2;
+
+export interface IndexEntry {
   /** Relative to the root, with forward slashes. */
   name: string;
   stamp?: Stamp;
   /** Of the decoded text. */
   hash: string;
+  /** Absent in the first revision. */
+  revision?: number;
   index: IndexName;
   language?: string;
   /** Why the file has no chunks. */
@@ -61,18 +66,18 @@ export function packData(postings: Postings, shapes: Uint32Array, { chunks, impo
   return data;
 }
 
-export function postingsOf({ data, postingCount }: Entry): Postings {
+export function postingsOf({ data, postingCount }: IndexEntry): Postings {
   return new Uint32Array(data.buffer, data.byteOffset, 2 * postingCount);
 }
 
-export function shapesOf({ data, postingCount, chunkCount }: Entry): Uint32Array {
+export function shapesOf({ data, postingCount, chunkCount }: IndexEntry): Uint32Array {
   return new Uint32Array(data.buffer, data.byteOffset + 8 * postingCount, chunkCount);
 }
 
 const MAX_CACHED_DETAILS = 200;
 const cache = new Map<Uint8Array, Details>();
 
-export function detailsOf(entry: Entry): Details {
+export function detailsOf(entry: IndexEntry): Details {
   const cached = cache.get(entry.data);
   if (cached) return cached;
   const json = new TextDecoder().decode(entry.data.subarray(8 * entry.postingCount + 4 * entry.chunkCount));

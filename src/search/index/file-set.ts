@@ -1,6 +1,6 @@
 /** The files of one root that can be searched now, and a fast way to those that hold a term. */
 import path from "node:path";
-import { type Entry, postingsOf, shapesOf } from "./entry.ts";
+import { type IndexEntry, postingsOf, shapesOf } from "./entry.ts";
 import type { Postings } from "./postings.ts";
 
 export interface IndexedFile {
@@ -8,7 +8,7 @@ export interface IndexedFile {
   file: string;
   /** The same string as `entry.name`. */
   name: string;
-  entry: Entry;
+  entry: IndexEntry;
   postings: Postings;
   shapes: Uint32Array;
   set: FileSet;
@@ -23,6 +23,8 @@ const bucketOf = (hash: number) => hash >>> (32 - BUCKET_BITS);
 export class FileSet {
   readonly root: string;
   readonly byName = new Map<string, IndexedFile>();
+  /** The files that have nothing to search, since they are too large, minified or no text. */
+  readonly skipped = new Set<IndexedFile>();
   /** Changes whenever a file is added or removed. */
   version = 0;
   readonly #slots: (IndexedFile | undefined)[] = [];
@@ -38,13 +40,14 @@ export class FileSet {
     return this.#slots.length;
   }
 
-  add(entry: Entry): void {
+  add(entry: IndexEntry): void {
     this.remove(entry.name);
     const slot = this.#freeSlots.pop() ?? this.#slots.length;
     const { name } = entry;
     const file = path.join(this.root, name);
     const indexed = { file, name, entry, postings: postingsOf(entry), shapes: shapesOf(entry), set: this, slot };
     this.byName.set(name, indexed);
+    if (entry.skipped) this.skipped.add(indexed);
     this.#slots[slot] = indexed;
     this.#blocks[slot >>> 5] ??= new Uint32Array(2 ** BUCKET_BITS);
     this.#mark(indexed, true);
@@ -54,6 +57,7 @@ export class FileSet {
     const indexed = this.byName.get(name);
     if (!indexed) return;
     this.byName.delete(name);
+    this.skipped.delete(indexed);
     this.#slots[indexed.slot] = undefined;
     this.#freeSlots.push(indexed.slot);
     this.#mark(indexed, false);

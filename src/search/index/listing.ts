@@ -1,8 +1,9 @@
 /** The files of a root that belong in the index, and a check, far cheaper than listing, that they are still those. */
-import { readdirSync } from "node:fs";
 import path from "node:path";
 import { listFiles } from "../../system/list-files.ts";
-import { toForwardSlashes, type Workspace } from "../../system/workspace.ts";
+import { childrenOf, toForwardSlashes } from "../../system/paths.ts";
+import { findUnlisted, foldersHolding, type Unlisted } from "../../system/unlisted.ts";
+import type { Workspace } from "../../system/workspace.ts";
 import { UserError } from "../../text/user-error.ts";
 import { formatCount } from "../../text/words.ts";
 import { indexNameOf } from "./kinds.ts";
@@ -10,10 +11,12 @@ import { isUnchanged, type Stamp, settledStampOf } from "./stamp.ts";
 import { indexFolderOf } from "./store.ts";
 import { inTurns } from "./turns.ts";
 
+/** A file or folder with the stamp that it had when the listing was made. */
 type Witness = [file: string, stamp: Stamp | undefined];
 
-export interface Listing {
+export interface RootListing {
   names: Set<string>;
+  unlisted: Unlisted;
   madeMs: number;
   /** The workspace's roots and deny patterns. */
   rules: string;
@@ -27,14 +30,6 @@ const IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
 
 const rulesOf = ({ roots, deny }: Workspace) => JSON.stringify([roots, deny]);
 
-function childrenOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
 function ignoreFilesAbove(folder: string): string[] {
   const own = [...IGNORE_FILES, ".git/info/exclude"].map((name) => path.join(folder, name));
   const isTop = path.dirname(folder) === folder || childrenOf(folder).some(({ name }) => name === ".git");
@@ -45,10 +40,7 @@ function ignoreFilesAbove(folder: string): string[] {
 const MAX_UNLISTED_CHILDREN = 8;
 
 async function findWitnesses(root: string, files: readonly string[], madeMs: number) {
-  const listed = new Set([root]);
-  for (const file of files) {
-    for (let folder = path.dirname(file); !listed.has(folder); folder = path.dirname(folder)) listed.add(folder);
-  }
+  const listed = foldersHolding(root, files);
   const folders = new Set(listed);
   const ignoreFiles = ignoreFilesAbove(root);
   await inTurns(folders, (folder) => {
@@ -68,7 +60,7 @@ async function findWitnesses(root: string, files: readonly string[], madeMs: num
   return { folders: await stampAll(folders), ignoreFiles: await stampAll(new Set(ignoreFiles)) };
 }
 
-export async function makeListing(workspace: Workspace, root: string): Promise<Listing> {
+export async function makeListing(workspace: Workspace, root: string): Promise<RootListing> {
   const madeMs = Date.now();
   // The user may keep the state folder inside the project.
   const stateFolder = path.join(indexFolderOf(root), "..", "..", path.sep);
@@ -85,16 +77,22 @@ export async function makeListing(workspace: Workspace, root: string): Promise<L
         "List folders to leave out in an .ignore file, or start Thresh with --root on a part.",
     );
   }
-  return { names, madeMs, rules: rulesOf(workspace), ...(await findWitnesses(root, files, madeMs)) };
+  return {
+    names,
+    unlisted: findUnlisted(workspace, root, files),
+    madeMs,
+    rules: rulesOf(workspace),
+    ...(await findWitnesses(root, files, madeMs)),
+  };
 }
 
 const areUnchanged = (witnesses: readonly Witness[]) => witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
 
 /** What a watch on the folders cannot tell: the rules, ignore files above the root, and a root that was swapped. */
-export function hasSameRules({ rules, folders, ignoreFiles }: Listing, workspace: Workspace): boolean {
+export function hasSameRules({ rules, folders, ignoreFiles }: RootListing, workspace: Workspace): boolean {
   return rules === rulesOf(workspace) && areUnchanged(ignoreFiles) && areUnchanged(folders.slice(0, 1));
 }
 
-export function hasSameFiles({ folders }: Listing): boolean {
+export function hasSameFiles({ folders }: RootListing): boolean {
   return areUnchanged(folders);
 }

@@ -35,7 +35,7 @@ export const placesAt = (postings: Postings, at: number) => ((postings[at] as nu
 export const countAt = (postings: Postings, at: number) => (postings[at] as number) & MAX_COUNT;
 
 /** Where the postings of `hash` start. They go on, in steps of 2, while `postings[at + 1] === hash`. */
-export function seek(postings: Postings, hash: number): number {
+export function seekPostings(postings: Postings, hash: number): number {
   let low = 0;
   let high = postings.length >>> 1;
   while (low < high) {
@@ -48,7 +48,7 @@ export function seek(postings: Postings, hash: number): number {
 
 export function chunksHolding(postings: Postings, hash: number): { chunk: number; count: number }[] {
   const found = [];
-  for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2) {
+  for (let at = seekPostings(postings, hash); postings[at + 1] === hash; at += 2) {
     found.push({ chunk: chunkAt(postings, at), count: countAt(postings, at) });
   }
   return found;

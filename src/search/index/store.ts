@@ -13,7 +13,7 @@ import { isUnchanged, type Stamp, stampOf } from "./stamp.ts";
 
 export const SHARD_COUNT = 32;
 
-/** Raised when terms, chunks or vectors are made differently, so that older shards are rebuilt. */
+/** Raised when the layout of a shard changes, so that older ones are rebuilt. */
 const REVISION = 1;
 const MAGIC = "THSX";
 /** The magic, then as 32-bit numbers: the revision, the CRC-32 of all that follows, and the length of the JSON. */

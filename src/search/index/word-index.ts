@@ -1,5 +1,5 @@
 /**
- * Phase one for one root: keeps the set of searchable files equal to what is on disk. A file that changed leaves
+ * The index of words for one root. It keeps the set of searchable files equal to what is on disk. A file that changed leaves
  * the set at once, and comes back when it has been read again.
  */
 import { once } from "node:events";
@@ -7,12 +7,13 @@ import { availableParallelism } from "node:os";
 import path from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
+import type { Unlisted } from "../../system/unlisted.ts";
 import { startWorker } from "../../system/worker.ts";
 import type { Workspace } from "../../system/workspace.ts";
 import { buildEntry, type EntryJob, type EntryResult } from "./build-entry.ts";
-import type { Entry } from "./entry.ts";
+import { ENTRY_REVISION, type IndexEntry } from "./entry.ts";
 import { FileSet } from "./file-set.ts";
-import { hasSameFiles, hasSameRules, type Listing, makeListing } from "./listing.ts";
+import { hasSameFiles, hasSameRules, makeListing, type RootListing } from "./listing.ts";
 import { isUnchanged, stampOf } from "./stamp.ts";
 import { SHARD_COUNT, Shards, shardOf, shardsInTurn } from "./store.ts";
 import { inTurns } from "./turns.ts";
@@ -29,13 +30,13 @@ const RELIST_MS = 60_000;
 
 export class WordIndex {
   readonly files: FileSet;
-  readonly shards: Shards<Entry>;
+  readonly shards: Shards<IndexEntry>;
   /** Settles when no file is waiting. Undefined when none is. */
   work?: Promise<void>;
   /** For each shard, the files that wait to be read, with their earlier entries. */
-  readonly #waiting = Array.from({ length: SHARD_COUNT }, () => new Map<string, Entry | undefined>());
+  readonly #waiting = Array.from({ length: SHARD_COUNT }, () => new Map<string, IndexEntry | undefined>());
   readonly #unsaved = new Set<number>();
-  #listing?: Listing;
+  #listing?: RootListing;
   #watch?: Watch;
   #checking: Promise<unknown> = Promise.resolve();
   #isStopped = false;
@@ -47,6 +48,11 @@ export class WordIndex {
 
   get waitingCount(): number {
     return this.#waiting.reduce((sum, waiting) => sum + waiting.size, 0);
+  }
+
+  /** What lies under the root and is not in the index. */
+  get unlisted(): Unlisted[] {
+    return this.#listing ? [this.#listing.unlisted] : [];
   }
 
   /** Finds what changed, and takes what is still good from the stored index. It parses and writes nothing. */
@@ -131,8 +137,8 @@ export class WordIndex {
     this.#watch = undefined;
   }
 
-  #waitingFor(name: string): Map<string, Entry | undefined> {
-    return this.#waiting[shardOf(name)] as Map<string, Entry | undefined>;
+  #waitingFor(name: string): Map<string, IndexEntry | undefined> {
+    return this.#waiting[shardOf(name)] as Map<string, IndexEntry | undefined>;
   }
 
   /** Takes the entries that an earlier run, or another process, has stored. */
@@ -140,7 +146,7 @@ export class WordIndex {
     for (const entry of this.shards.readNew(shard)) {
       const waiting = this.#waitingFor(entry.name);
       if (!this.#listing?.names.has(entry.name)) this.#unsaved.add(shard);
-      if (!waiting.has(entry.name)) continue;
+      if (!waiting.has(entry.name) || entry.revision !== ENTRY_REVISION) continue;
       if (isUnchanged(path.join(this.files.root, entry.name), entry.stamp)) {
         waiting.delete(entry.name);
         this.files.add(entry);
@@ -177,7 +183,7 @@ export class WordIndex {
   }
 
   async #readShard(shard: number, worker?: Worker): Promise<void> {
-    const waiting = this.#waiting[shard] as Map<string, Entry | undefined>;
+    const waiting = this.#waiting[shard] as Map<string, IndexEntry | undefined>;
     if (!this.#isStopped) this.#adopt(shard);
     const queue = [...waiting];
     while (queue.length > 0 && !this.#isStopped) {
@@ -187,7 +193,7 @@ export class WordIndex {
       for (const [position, [name, earlier]] of batch.entries()) {
         const result = results[position] as EntryResult;
         // A file that was deleted or denied meanwhile no longer waits.
-        if (waiting.delete(name)) this.files.add("data" in result ? result : { ...(earlier as Entry), ...result });
+        if (waiting.delete(name)) this.files.add("data" in result ? result : { ...(earlier as IndexEntry), ...result });
       }
       this.#unsaved.add(shard);
     }

@@ -1,12 +1,12 @@
-/** Phase two's ranking: files by the closeness of their vectors to the query's, fused by rank with phase one's. */
+/** Ranks files by the closeness of their vectors to the query's, fused by rank with the ranking by words. */
 import { closeness, type FileVectors } from "../embeddings/vector-index.ts";
 import { fuseRankings } from "../fuse.ts";
 import type { IndexedFile } from "../index/file-set.ts";
-import { byScore, type Match, type WordRanking } from "./by-words.ts";
+import { byScore, type RankedFile, type WordRanking } from "./by-words.ts";
 import type { Query } from "./query.ts";
 import { standingFor } from "./standing.ts";
 
-export interface Meaning {
+export interface QueryMeaning {
   vector: Float32Array;
   vectorsOf(file: IndexedFile): FileVectors | undefined;
 }
@@ -34,7 +34,7 @@ function measure(file: IndexedFile, vectors: FileVectors, query: Float32Array) {
 }
 
 /** The same chunks, and the closest one, ordered by words and closeness together. */
-function mergeChunks(byWords: Match["chunks"], close: ReturnType<typeof measure>["chunks"]): Match["chunks"] {
+function mergeChunks(byWords: RankedFile["chunks"], close: ReturnType<typeof measure>["chunks"]): RankedFile["chunks"] {
   const cosines = new Map(close.map(({ position, cosine }) => [position, cosine]));
   const extra = close.slice(0, 1).filter(({ position }) => !byWords.some((each) => each.position === position));
   return [...byWords, ...extra.map(({ position }) => ({ position, score: 0, coverage: 0 }))]
@@ -46,8 +46,8 @@ export function fuseWithMeaning(
   query: Query,
   words: WordRanking,
   files: readonly IndexedFile[],
-  meaning: Meaning,
-): Match[] {
+  meaning: QueryMeaning,
+): RankedFile[] {
   const standingOf = standingFor(query);
   // Cosines lie closer together than BM25 scores, so a penalty is applied more gently.
   const weigh = (file: IndexedFile, score: number) => score * Math.sqrt(standingOf(file).factor);

@@ -23,32 +23,29 @@ function readPath(name: string): PathTerms {
   return { own: own.flatMap(termsOf), folders: termsOf(path.posix.dirname(parts)), joined: own.join("") };
 }
 
+/** What one term is worth in a path, and the word of the file's name that it matches. */
+function matchTerm(term: string, { own, folders, joined }: PathTerms): { worth: number; word?: string } {
+  if (own.includes(term)) return { worth: 1, word: term };
+  const word = own.find(
+    (each) => (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each)),
+  );
+  if (word || (term.length >= 5 && joined.includes(term))) return { worth: PATH_WORTH.part, word };
+  return { worth: folders.includes(term) ? PATH_WORTH.folder : 0 };
+}
+
 /** From 0 to 1. A third of it is for a name that has no words besides the query's. */
 export function scorePath(file: IndexedFile, concepts: readonly WeighedConcept[]): number {
   const terms = known.get(file) ?? readPath(file.name);
   known.set(file, terms);
-  const { own, folders, joined } = terms;
   const matched = new Set<string>();
   let sum = 0;
-  for (const { spellings, share, isCompound } of concepts) {
-    if (isCompound) continue;
-    let best = 0;
-    for (const { term, weight } of spellings) {
-      const isPart = (each: string) =>
-        (term.length >= 4 && each.includes(term)) || (each.length >= 4 && term.startsWith(each));
-      const hit = own.find((each) => each === term) ?? own.find(isPart);
-      if (hit) matched.add(hit);
-      const worth =
-        hit === term
-          ? 1
-          : hit || (term.length >= 5 && joined.includes(term))
-            ? PATH_WORTH.part
-            : folders.includes(term)
-              ? PATH_WORTH.folder
-              : 0;
-      best = Math.max(best, worth * Math.sqrt(weight));
-    }
-    sum += best * share;
+  for (const { spellings, share } of concepts.filter(({ isCompound }) => !isCompound)) {
+    const worths = spellings.map(({ term, weight }) => {
+      const { worth, word } = matchTerm(term, terms);
+      if (word) matched.add(word);
+      return worth * Math.sqrt(weight);
+    });
+    sum += Math.max(0, ...worths) * share;
   }
-  return sum > 0 ? Math.sqrt(sum) * ((2 + matched.size / Math.max(1, own.length)) / 3) : 0;
+  return sum > 0 ? Math.sqrt(sum) * ((2 + matched.size / Math.max(1, terms.own.length)) / 3) : 0;
 }

@@ -1,9 +1,9 @@
-/** Phase one's ranking. A pass over whole files picks candidates, and a second scores their chunks. */
+/** Ranks files by their words. A pass over whole files picks candidates, and a second scores their chunks. */
 import { type Bm25Parameters, rarity, saturate } from "../bm25.ts";
 import type { ChunkKind } from "../index/chunks.ts";
 import { kindIn, lengthIn } from "../index/entry.ts";
 import type { FileSet, IndexedFile } from "../index/file-set.ts";
-import { chunkAt, chunksHolding, countAt, IN, KEY, placesAt, seek } from "../index/postings.ts";
+import { chunkAt, chunksHolding, countAt, IN, KEY, placesAt, seekPostings } from "../index/postings.ts";
 import { scorePath } from "./by-path.ts";
 import type { Concept, Query, WeighedConcept } from "./query.ts";
 import { type Standing, standingFor } from "./standing.ts";
@@ -22,7 +22,7 @@ export interface Parts {
   defines: number;
 }
 
-export interface Match {
+export interface RankedFile {
   file: IndexedFile;
   score: number;
   parts: Parts;
@@ -35,10 +35,10 @@ export interface Match {
 
 export interface WordRanking {
   /** Best first. */
-  matches: Match[];
+  matches: RankedFile[];
   concepts: WeighedConcept[];
   /** Scores a file that is not among `matches`. */
-  matchOf(file: IndexedFile): Match;
+  matchOf(file: IndexedFile): RankedFile;
 }
 
 /** The weights of a score's parts. docs/benchmarks/search.md says how they were chosen. */
@@ -67,7 +67,7 @@ interface Tally {
 
 function tallyFile({ postings }: IndexedFile, hash: number, weight: number, tally: Tally): number {
   let chunks = 0;
-  for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2, chunks++) {
+  for (let at = seekPostings(postings, hash); postings[at + 1] === hash; at += 2, chunks++) {
     const places = placesAt(postings, at);
     tally.count += weight * countAt(postings, at);
     if (places & IN.path) tally.isInPath = true;
@@ -91,32 +91,35 @@ function tallyConcept(concept: Concept, lookUp: LookUp, all: Collection) {
   return { concept, tallies, weight };
 }
 
-function scoreChunks(
+/** How often each of a file's chunks holds a concept, by the chunk's position. */
+function countInChunks(
   { postings, shapes }: IndexedFile,
-  concepts: readonly WeighedConcept[],
+  { spellings }: Concept,
   meanLength: number,
-): Match["chunks"] {
-  const chunks = new Map<number, Match["chunks"][number]>();
-  for (const { spellings, share, isCompound } of concepts) {
-    const counts = new Map<number, number>();
-    for (const { hash, weight } of spellings) {
-      for (let at = seek(postings, hash); postings[at + 1] === hash; at += 2) {
-        const places = placesAt(postings, at);
-        const position = chunkAt(postings, at);
-        // As in BM25F, only the count in the text is scaled by the chunk's length.
-        const lengthFactor = 1 - CHUNK_BM25.b + (CHUNK_BM25.b * lengthIn(shapes[position] as number)) / meanLength;
-        const count =
-          countAt(postings, at) / lengthFactor +
-          (places & IN.name ? BONUS.name : 0) +
-          (places & IN.owner ? BONUS.owner : 0);
-        if (count > 0) counts.set(position, (counts.get(position) ?? 0) + weight * count);
-      }
+): Map<number, number> {
+  const counts = new Map<number, number>();
+  for (const { hash, weight } of spellings) {
+    for (let at = seekPostings(postings, hash); postings[at + 1] === hash; at += 2) {
+      const places = placesAt(postings, at);
+      const position = chunkAt(postings, at);
+      // As in BM25F, only the count in the text is scaled by the chunk's length.
+      const lengthFactor = 1 - CHUNK_BM25.b + (CHUNK_BM25.b * lengthIn(shapes[position] as number)) / meanLength;
+      const bonus = (places & IN.name ? BONUS.name : 0) + (places & IN.owner ? BONUS.owner : 0);
+      const count = countAt(postings, at) / lengthFactor + bonus;
+      if (count > 0) counts.set(position, (counts.get(position) ?? 0) + weight * count);
     }
-    for (const [position, count] of counts) {
+  }
+  return counts;
+}
+
+function scoreChunks(file: IndexedFile, concepts: readonly WeighedConcept[], meanLength: number): RankedFile["chunks"] {
+  const chunks = new Map<number, RankedFile["chunks"][number]>();
+  for (const concept of concepts) {
+    for (const [position, count] of countInChunks(file, concept, meanLength)) {
       const chunk = chunks.get(position) ?? { position, score: 0, coverage: 0 };
-      chunk.score +=
-        share * saturate(count, 1, { ...CHUNK_BM25, b: 0 }) * (KIND_FACTORS[kindIn(shapes[position] as number)] ?? 1);
-      if (!isCompound) chunk.coverage += share;
+      const kindFactor = KIND_FACTORS[kindIn(file.shapes[position] as number)] ?? 1;
+      chunk.score += concept.share * saturate(count, 1, { ...CHUNK_BM25, b: 0 }) * kindFactor;
+      if (!concept.isCompound) chunk.coverage += concept.share;
       chunks.set(position, chunk);
     }
   }
@@ -182,7 +185,7 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
   const standingOf = standingFor(query);
   const definesWeight = query.isSymbol ? WEIGHT.definesAlone : WEIGHT.definesInSentence;
 
-  const matchOf = (file: IndexedFile): Match => {
+  const matchOf = (file: IndexedFile): RankedFile => {
     const whole = wholes.get(file);
     const chunks = scoreChunks(file, concepts, all.termCount / all.chunkCount || 1).sort((a, b) => b.score - a.score);
     const [best = 0, ...next] = chunks.slice(0, 4).map(({ score }) => score);

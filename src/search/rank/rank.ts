@@ -2,13 +2,13 @@
 import { fuseRankings } from "../fuse.ts";
 import type { IndexedFile } from "../index/file-set.ts";
 import type { IndexName } from "../index/kinds.ts";
-import { fuseWithMeaning, type Meaning } from "./by-meaning.ts";
-import { type Match, rankByWords } from "./by-words.ts";
+import { fuseWithMeaning, type QueryMeaning } from "./by-meaning.ts";
+import { type RankedFile, rankByWords } from "./by-words.ts";
 import type { Query, WeighedConcept } from "./query.ts";
 
 export interface Ranked {
   /** Best first. */
-  matches: Match[];
+  matches: RankedFile[];
   concepts: WeighedConcept[];
   index: IndexName | "all";
   isWeak: boolean;
@@ -17,7 +17,7 @@ export interface Ranked {
 interface Options {
   index?: IndexName | "all";
   limit: number;
-  meaning?: Meaning;
+  meaning?: QueryMeaning;
 }
 
 /** A hit is good if one chunk holds this share of the query's weight, or is this close to it in meaning. */
@@ -25,7 +25,7 @@ const GOOD = { coverage: 0.5, cosine: 0.45 };
 /** A weak hit in code with this coverage still comes before a good one in docs: prose has more of any question's words. */
 const FAIR_COVERAGE = 0.35;
 
-function isGood({ chunks, parts, fusion }: Match, query: Query, concepts: readonly WeighedConcept[]): boolean {
+function isGood({ chunks, parts, fusion }: RankedFile, query: Query, concepts: readonly WeighedConcept[]): boolean {
   if (parts.defines > 0 && query.isSymbol) return true;
   // The words of a name, found apart, are not that name.
   if (query.isSymbol && concepts.some(({ isCompound, isFound }) => isCompound && !isFound)) return false;

@@ -1,32 +1,15 @@
-/** Lists the lines that use a name, each with the definition around it. It matches by name, not by type. */
+/** Lists the lines that hold a name, for a language or a definition that the resolver does not know. */
 import type { FileScope } from "../../system/list-files.ts";
-import { splitLines } from "../../text/lines.ts";
 import { plural } from "../../text/words.ts";
-import { enclosingDefinition, qualifiedName, walkDefinitions } from "../definitions.ts";
+import { walkDefinitions } from "../definitions.ts";
+import { listHolders, MAX_PARSED_CHARACTERS } from "../slice/project.ts";
+import { segmentsOf } from "../slice/spelling.ts";
 import { isDocument, isSideFile, type Reader, readEach, type Source, tryOutline } from "../source.ts";
-import { listHolders, MAX_PARSED_CHARACTERS } from "./project.ts";
-import { segmentsOf } from "./spelling.ts";
+import { findMentions, formatMention } from "./mentions.ts";
 
 const MAX_USES = 60;
 const MAX_GATHERED_USES = 400;
 const MAX_FILES_NAMED = 30;
-const MAX_USE_CHARACTERS = 140;
-const COMMENT = /^\s*(?:\/\/|\/\*|\*(?:\s|$)|#\s|--\s)/;
-
-function excerpt(line: string, at: number): string {
-  const start = line.length > MAX_USE_CHARACTERS ? Math.max(0, at - MAX_USE_CHARACTERS / 2) : 0;
-  const part = line.slice(start, start + MAX_USE_CHARACTERS);
-  const isCutAtStart = line.slice(0, start).trim() !== "";
-  return `${isCutAtStart ? "…" : ""}${part.trim()}${start + part.length < line.trimEnd().length ? "…" : ""}`;
-}
-
-/** The lines, comments aside, in which `word` stands alone. It holds only letters, digits and underscores. */
-export function findMentions(text: string, word: string): { text: string; line: number; at: number }[] {
-  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_])${word}(?![\\p{L}\\p{N}_])`, "u");
-  return splitLines(text)
-    .map((each, index) => ({ text: each, line: index + 1, at: each.includes(word) ? each.search(pattern) : -1 }))
-    .filter((mention) => mention.at !== -1 && !COMMENT.test(mention.text));
-}
 
 interface Use {
   file: string;
@@ -46,15 +29,15 @@ async function usesIn(source: Source, word: string): Promise<Use[]> {
   return mentions
     .filter((mention) => !declarations.has(mention))
     .slice(0, MAX_GATHERED_USES)
-    .map(({ text, line, at }) => {
-      const around = enclosingDefinition(definitions, line);
-      const row = `${source.name}:${line}${around ? ` in ${qualifiedName(around)}` : ""}: ${excerpt(text, at)}`;
-      return { file: source.file, row, isCall: text.includes(`${word}(`) };
-    });
+    .map((mention) => ({
+      file: source.file,
+      row: formatMention(source.name, mention, definitions),
+      isCall: mention.text.includes(`${word}(`),
+    }));
 }
 
 /** Uses in `firstFiles`, where the name is defined, come first, and tests last. When not all fit, calls are preferred. */
-export async function listCallers(
+export async function listCallersByName(
   word: string,
   firstFiles: readonly string[],
   scopes: readonly FileScope[],

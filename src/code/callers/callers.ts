@@ -1,0 +1,72 @@
+/** The way in to callers: by the resolver where it knows the language and the definition, and else by name. */
+import type { FileScope } from "../../system/list-files.ts";
+import { isInside } from "../../system/paths.ts";
+import { type Nested, qualifiedName } from "../definitions.ts";
+import type { ProjectTree } from "../resolve/modules/project-tree.ts";
+import { Resolver } from "../resolve/resolver.ts";
+import { searchTermsOf } from "../slice/spelling.ts";
+import type { Reader, Source } from "../source.ts";
+import { findLanguage } from "../syntax/languages.ts";
+import { listCallersByName } from "./by-name.ts";
+import { type Findings, type ParseBudget, UseFinder } from "./find-uses.ts";
+import { reportUses } from "./report.ts";
+import { bindingsOfDefinitions, Subject } from "./subject.ts";
+
+/** About a second of parsing for files that only share the name, and three for those that name its class or module. */
+const BUDGET: ParseBudget = { related: 4_000_000, unrelated: 1_500_000 };
+/** Whoever says where to look waits for it. Memory sets this limit. */
+const NARROWED_BUDGET: ParseBudget = { related: 6_000_000, unrelated: 6_000_000 };
+
+export interface CallersRequest {
+  source: Source;
+  /** One definition, or its overloads. */
+  chosen: readonly Nested[];
+  scopes: readonly FileScope[];
+  /** True when `scopes` were given to list the callers there, the undecided ones too. */
+  isNarrowed: boolean;
+  tree: ProjectTree;
+}
+
+function withinScopes(findings: Findings, scopes: readonly FileScope[]): Findings {
+  const isWanted = ({ source }: { source: Source }) => scopes.some((scope) => isInside(scope.path, source.file));
+  const { uses, implementations, strings, imports } = findings;
+  return {
+    ...findings,
+    uses: uses.filter(isWanted),
+    implementations: implementations.filter(isWanted),
+    strings: strings.filter(isWanted),
+    imports: imports.filter(isWanted),
+  };
+}
+
+/** Undefined where the resolver cannot say what the definition is, or how it is called. */
+async function findUses(
+  { source, chosen, scopes, isNarrowed, tree }: CallersRequest,
+  reader: Reader,
+): Promise<Findings | undefined> {
+  const manifest = findLanguage(source.file, source.text);
+  if (!manifest?.resolver) return undefined;
+  const definitions = chosen.map(({ definition }) => definition);
+  const { injected } = manifest.resolver;
+  if (injected && definitions.some(({ signature }) => new RegExp(injected).test(signature))) return undefined;
+  return Resolver.using(tree, manifest, async (resolver) => {
+    const file = resolver.files.open(source.file);
+    const [first, ...others] = file ? bindingsOfDefinitions(file, definitions) : [];
+    if (!first) return undefined;
+    const finder = new UseFinder(resolver, new Subject(resolver, [first, ...others]), reader);
+    const findings = await finder.find(scopes, isNarrowed ? NARROWED_BUDGET : BUDGET);
+    // Uses inside an installed package are not the project's.
+    return isNarrowed || tree.opensPackages ? withinScopes(findings, scopes) : findings;
+  });
+}
+
+export async function listCallers(request: CallersRequest, reader: Reader): Promise<string[]> {
+  const { source, chosen, scopes, isNarrowed } = request;
+  const [first] = chosen;
+  const { word } = searchTermsOf(first?.definition.name ?? "");
+  if (!first || !word)
+    return [`[callers are matched by name, and ${first?.definition.name} has no word to search for]`];
+  const findings = await findUses(request, reader);
+  if (!findings) return listCallersByName(word, isNarrowed ? [] : [source.file], scopes, reader);
+  return reportUses(findings, { name: qualifiedName(first), word, source, listsAll: isNarrowed });
+}

@@ -1,0 +1,228 @@
+/** Goes through the files that may use a definition, under its own name or another, and judges each use. */
+import { type FileScope, listFilesHolding } from "../../system/list-files.ts";
+import { extensionsOf, isSubtype, methodsOf, typesOfScope } from "../resolve/hierarchy.ts";
+import { stemOf } from "../resolve/modules/project-tree.ts";
+import { type Occurrence, occurrenceAt, offsetsOf } from "../resolve/occurrences.ts";
+import type { Resolver } from "../resolve/resolver.ts";
+import { type Binding, hasProperty, type Scope, type ScopedFile } from "../resolve/scopes.ts";
+import { isSideFile, type Reader, type Source, takeTurns } from "../source.ts";
+import { familyOf, findLanguage } from "../syntax/languages.ts";
+import { findMentions } from "./mentions.ts";
+import { findAliases, isSeenOutside, isWholeModule } from "./other-names.ts";
+import { type Judgement, moduleNameOf, nameOfType, type Subject } from "./subject.ts";
+
+export interface Spot {
+  source: Source;
+  offset: number;
+}
+
+export interface Findings {
+  uses: (Spot & { judgement: Judgement })[];
+  implementations: Spot[];
+  /** The name in quotes, as reflection and mocks write it. */
+  strings: Spot[];
+  /** Imports and exports that pass the subject on. */
+  imports: Spot[];
+  /** How many other definitions have the subject's name. */
+  namesakes: number;
+  /** The files that hold the name and were not parsed. */
+  unexamined: Source[];
+}
+
+/** How much source is parsed, in characters: for files that name the subject's class or module, and for the others. */
+export interface ParseBudget {
+  related: number;
+  unrelated: number;
+}
+
+interface Search {
+  /** A word, or a pattern, that a file must hold. */
+  text: string;
+  match: "word" | "pattern";
+}
+
+const MAX_SEARCHES = 30;
+const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const wordOf = (name: string) => name.replace(/^#/, "");
+/** Arguments, after any type arguments. */
+const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?\(/;
+
+export class UseFinder {
+  readonly #found: Findings = { uses: [], implementations: [], strings: [], imports: [], namesakes: 0, unexamined: [] };
+  readonly #resolver: Resolver;
+  readonly #subject: Subject;
+  readonly #reader: Reader;
+  /** The names under which other files may reach the subject. */
+  readonly #words = new Set<string>();
+  readonly #searches = new Map<string, Search>();
+  /** For each file, the words that it has been examined for. */
+  readonly #examined = new Map<string, Set<string>>();
+  readonly #subtypes = new Set<Scope>();
+  #isExportedWhole = false;
+
+  constructor(resolver: Resolver, subject: Subject, reader: Reader) {
+    this.#resolver = resolver;
+    this.#subject = subject;
+    this.#reader = reader;
+    resolver.extraExtenders.push(subject.file.source.file);
+    this.#addName(subject.name, subject.file);
+    for (const type of subject.types) this.#followType(type);
+  }
+
+  async find(scopes: readonly FileScope[], budget: ParseBudget): Promise<Findings> {
+    const { workspace, signal } = this.#reader;
+    const own = this.#subject.file;
+    this.#examine(own);
+    const unexamined = new Set<Source>();
+    // The map grows as aliases and subtypes turn up.
+    for (const { text, match } of this.#searches.values()) {
+      const lists = await Promise.all(scopes.map((scope) => listFilesHolding(workspace, scope, text, signal, match)));
+      for await (const { source, isRelated } of takeTurns(await this.#rank(lists.flat()), signal)) {
+        const isAffordable =
+          this.#resolver.files.has(source.file) ||
+          this.#resolver.files.characters < budget[isRelated ? "related" : "unrelated"];
+        if (!isAffordable || !this.#examineSource(source)) unexamined.add(source);
+      }
+    }
+    return { ...this.#found, unexamined: [...unexamined].filter(({ file }) => !this.#examined.has(file)) };
+  }
+
+  /** The likeliest files first, since the budget may not reach the last. */
+  async #rank(files: readonly string[]): Promise<{ source: Source; isRelated: boolean }[]> {
+    const { file: own, owners } = this.#subject;
+    const family = familyOf(own.grammar.manifest.name);
+    const clues = [...owners.map(nameOfType), moduleNameOf(own), stemOf(own.source.file)].filter(
+      (clue) => clue.length > 1,
+    );
+    const folder = own.source.file.replace(/[^\\/]*$/, "");
+    const ranked = [];
+    for await (const file of takeTurns(new Set(files), this.#reader.signal)) {
+      const mayBeOfFamily = familyOf(findLanguage(file)?.name) === family || !/\.[^\\/]*$/.test(file);
+      const source = mayBeOfFamily ? this.#resolver.tree.readSource(file) : undefined;
+      if (!source || familyOf(findLanguage(file, source.text)?.name) !== family) continue;
+      const clueCount = clues.filter((clue) => offsetsOf(clue, source.text, 1).length > 0).length;
+      const isBeside = file.startsWith(folder) && !/[\\/]/.test(file.slice(folder.length));
+      ranked.push({
+        source,
+        isRelated: clueCount > 0 || isBeside,
+        weight: 2 * clueCount + Number(isBeside) - Number(isSideFile(source.name)),
+      });
+    }
+    return ranked.sort((a, b) => b.weight - a.weight);
+  }
+
+  #search(text: string, match: Search["match"] = "word"): void {
+    if (text !== "" && this.#searches.size < MAX_SEARCHES && !this.#searches.has(text))
+      this.#searches.set(text, { text, match });
+  }
+
+  /** What a module exports as a whole is imported under any name, so those files are found by the module's. */
+  #addName(name: string, file: ScopedFile): void {
+    if (!isWholeModule(name)) {
+      this.#words.add(wordOf(name));
+      this.#search(wordOf(name));
+      return;
+    }
+    this.#isExportedWhole = true;
+    const { tree } = this.#resolver;
+    const inPackage = tree.packageAt(tree.findUp(file.source.file, "package.json"))?.name ?? [];
+    const names = [moduleNameOf(file), stemOf(file.source.file), inPackage].flat().map(escapeForPattern);
+    this.#search(`["'](?:[^"']*/)?(?:${names.join("|")}|\\.\\.?)(?:\\.\\w+)?/?["']`, "pattern");
+  }
+
+  /** Subtypes name their base. One that only fits an interface has its methods. */
+  #followType(type: Scope): void {
+    const name = nameOfType(type);
+    if (this.#subject.isConstructor) this.#words.add(name);
+    this.#search(name);
+    if (!hasProperty(type, "structural") || !this.#subject.types.includes(type)) return;
+    const [longest] = methodsOf(this.#resolver, type).sort((a, b) => b.name.length - a.name.length);
+    this.#search(longest?.name ?? "");
+  }
+
+  /** False when the file cannot be parsed. One in a related language with no resolver is matched by name. */
+  #examineSource(source: Source): boolean {
+    if (!findLanguage(source.file, source.text)?.resolver) {
+      if (this.#examined.has(source.file)) return true;
+      this.#examined.set(source.file, new Set());
+      const judgement: Judgement = { kind: "undecided", likelihood: "possible" };
+      for (const { offset } of findMentions(source.text, wordOf(this.#subject.name)))
+        this.#found.uses.push({ source, offset, judgement });
+      return true;
+    }
+    const file = this.#resolver.files.open(source.file);
+    if (file) this.#examine(file);
+    return file !== undefined;
+  }
+
+  #examine(file: ScopedFile): void {
+    const done = this.#examined.get(file.source.file) ?? new Set();
+    if (done.size === 0) this.#findSubtypes(file);
+    this.#examined.set(file.source.file, done.add(""));
+    for (const word of new Set([...this.#aliasesIn(file), ...this.#words])) {
+      if (done.has(word)) continue;
+      done.add(word);
+      for (const offset of offsetsOf(word, file.source.text)) {
+        const occurrence = occurrenceAt(this.#resolver, file, word, offset);
+        if (occurrence) this.#record(occurrence, file, word, offset);
+      }
+    }
+  }
+
+  /** The names that `file` gives the subject. Those that it exports are then looked for in other files too. */
+  #aliasesIn(file: ScopedFile): string[] {
+    const aliases = findAliases(this.#resolver, file, this.#subject, {
+      words: this.#words,
+      isExportedWhole: this.#isExportedWhole,
+    });
+    for (const alias of aliases) {
+      if (isSeenOutside(alias)) this.#addName(alias.name, file);
+      if (alias.kind !== "variable") this.#found.imports.push({ source: file.source, offset: alias.offset });
+    }
+    return aliases.map(({ name }) => name).filter((name) => !isWholeModule(name));
+  }
+
+  #findSubtypes(file: ScopedFile): void {
+    const { types } = this.#subject;
+    const isNamedType = ({ kind, owner }: Scope) => kind === "class" || (kind === "object" && owner !== undefined);
+    const parts = types.length > 0 ? [...file.extensions, ...[...file.scopes.values()].filter(isNamedType)] : [];
+    for (const type of parts.flatMap((part) => typesOfScope(this.#resolver, part))) {
+      const isNew = !this.#subtypes.has(type) && !hasProperty(type, "variant");
+      if (isNew && types.some((base) => isSubtype(this.#resolver, type, base))) this.#addSubtype(type);
+    }
+  }
+
+  #addSubtype(type: Scope): void {
+    this.#subtypes.add(type);
+    const namesSubject = ({ bases, file }: Scope) =>
+      bases.some((node) =>
+        this.#resolver
+          .evaluate(node, { file, asType: true })
+          .some((base) => "scope" in base && this.#subject.types.includes(base.scope)),
+      );
+    // What implements a Rust trait is an `impl` block, wherever its type is declared.
+    const { file, binding, start } = extensionsOf(this.#resolver, type).find(namesSubject) ?? type;
+    this.#found.implementations.push({ source: file.source, offset: binding?.offset ?? start });
+    // Where methods are declared apart from their type, nothing derives from a concrete one.
+    if (type.binding && (hasProperty(type, "abstract") || !type.file.rules.extends)) this.#followType(type);
+  }
+
+  #record(occurrence: Occurrence, file: ScopedFile, word: string, offset: number): void {
+    const subject = this.#subject;
+    const spot = { source: file.source, offset };
+    const { role, declares } = occurrence;
+    const isOwnName = word === wordOf(subject.name);
+    if (role === "string" && isOwnName) this.#found.strings.push(spot);
+    if (role === "declaration") this.#recordDeclaration(declares, spot);
+    if (role !== "use" || declares.some((binding) => subject.bindings.includes(binding))) return;
+    const after = file.source.text.slice(offset + word.length, offset + word.length + 200);
+    const judgement = subject.judge(occurrence, file, STARTS_CALL.test(after));
+    if (isOwnName || judgement.kind !== "other") this.#found.uses.push({ ...spot, judgement });
+  }
+
+  #recordDeclaration(declares: readonly Binding[], spot: Spot): void {
+    const others = declares.filter((binding) => !this.#subject.is(binding));
+    if (others.some((binding) => this.#subject.isImplementedBy(binding))) this.#found.implementations.push(spot);
+    else if (others.some(({ kind }) => kind === "function")) this.#found.namesakes++;
+  }
+}

@@ -1,0 +1,224 @@
+/** The definition whose callers are wanted, and the judgement of whether one use of its name is a use of it. */
+
+import path from "node:path";
+import type { Definition } from "../model.ts";
+import { ancestorsOf, isSubtype, typesOfScope } from "../resolve/hierarchy.ts";
+import type { ImportGap } from "../resolve/modules/module-system.ts";
+import { isFolderFile, stemOf } from "../resolve/modules/project-tree.ts";
+import type { Occurrence } from "../resolve/occurrences.ts";
+import { type Binding, hasMembers, hasProperty, type Scope, type ScopedFile, textOf } from "../resolve/scopes.ts";
+import { isInList, type LibraryValue, type Meaning, type Resolving, type UnknownValue } from "../resolve/values.ts";
+
+/** How an undecided use looks: like one of the subject, like any other, or like one of something else. */
+export type Likelihood = "likely" | "possible" | "unlikely";
+
+export type Judgement =
+  | { kind: "caller" /** The interface or base through which it is called. */; via?: string }
+  | { kind: "undecided"; likelihood: Likelihood; gap?: ImportGap }
+  | { kind: "other"; gap?: ImportGap };
+
+const OTHER: Judgement = { kind: "other" };
+const undecided = (likelihood: Likelihood, gap?: ImportGap): Judgement => ({ kind: "undecided", likelihood, gap });
+
+const ORDER = ["caller", "likely", "possible", "unlikely", "other"];
+const rankOf = (each: Judgement) =>
+  ORDER.indexOf(each.kind === "undecided" ? each.likelihood : each.kind) +
+  (each.kind === "caller" && each.via ? 0.5 : 0);
+
+/** The bindings that the definitions of an outline stand for: of each, the first of its name within its lines. */
+export function bindingsOfDefinitions(file: ScopedFile, definitions: readonly Definition[]): Binding[] {
+  const all = [...file.declarations.values()].flat().sort((a, b) => a.offset - b.offset);
+  const lineStarts = [0, ...[...file.source.text.matchAll(/\n/g)].map(({ index }) => index + 1)];
+  return definitions.flatMap(({ name, startLine, endLine }) => {
+    const [start = 0, end = Number.POSITIVE_INFINITY] = [lineStarts[startLine - 1], lineStarts[endLine]];
+    const within = all.filter(
+      ({ offset, kind }) => start <= offset && offset < end && kind !== "parameter" && kind !== "import",
+    );
+    const first =
+      within.find((each) => each.name === name) ?? within.find((each) => name === "exports" && each.name === "=");
+    return first ?? [];
+  });
+}
+
+export function nameOfType({ binding, owner, file, node }: Scope): string {
+  return (binding ?? file.bindingsByValue.get(node.id))?.name ?? (owner ? textOf(owner, file) : "");
+}
+
+/** What a module is called in imports: its file's name, or its folder's. */
+export function moduleNameOf({ source, rules }: ScopedFile): string {
+  const isFolder = isFolderFile(source.file) || rules.exports === "declared";
+  return isFolder ? path.basename(path.dirname(source.file)) : stemOf(source.file);
+}
+
+const isSameName = (a: Binding, b: Binding) => a.name === b.name && (a.space === b.space || !a.space || !b.space);
+
+const squeeze = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+export class Subject {
+  readonly bindings: readonly Binding[];
+  readonly name: string;
+  readonly file: ScopedFile;
+  /** The types that it is a member of. */
+  readonly owners: readonly Scope[];
+  readonly isConstructor: boolean;
+  readonly #resolver: Resolving;
+
+  constructor(resolver: Resolving, bindings: readonly [Binding, ...Binding[]]) {
+    const [{ name, scope, space }] = bindings;
+    this.#resolver = resolver;
+    this.name = name;
+    this.file = scope.file;
+    this.owners = [...new Set(bindings.flatMap((each) => this.#ownersOf(each)))];
+    this.isConstructor =
+      hasMembers(scope) && (space === "constructor" || isInList(scope.file.rules.constructorNames, name));
+    this.bindings = bindings;
+  }
+
+  /** The types that others may extend or implement: the subject itself, or the class of a constructor. */
+  get types(): readonly Scope[] {
+    return this.isConstructor
+      ? this.owners
+      : this.bindings.flatMap(({ kind, body }) => (kind === "class" && body ? [body] : []));
+  }
+
+  /** Overloads, and a getter with its setter, are one definition. */
+  is(binding: Binding): boolean {
+    // `module.exports = function run() {}` gives one function two names.
+    const hasSameValue = (own: Binding) =>
+      own.value !== undefined && own.value.id === binding.value?.id && own.steps.length === 0;
+    return this.bindings.some((own) => (own.scope === binding.scope && isSameName(own, binding)) || hasSameValue(own));
+  }
+
+  /** True for a member that overrides or implements the subject. */
+  isImplementedBy(binding: Binding): boolean {
+    const isAlike = binding.kind !== "field" && this.bindings.some((own) => isSameName(own, binding));
+    if (!isAlike || this.isConstructor || this.is(binding)) return false;
+    return (
+      this.#mayImplement(binding) &&
+      this.#ownersOf(binding).some((type) => this.owners.some((own) => isSubtype(this.#resolver, type, own)))
+    );
+  }
+
+  judge({ meanings, passed, qualifier }: Occurrence, file: ScopedFile, isCalled: boolean): Judgement {
+    if (passed.some((binding) => this.is(binding))) return { kind: "caller" };
+    // After `const { save } = disk`, the name is a member, though no dot stands before it.
+    const reachedThrough =
+      qualifier ?? (passed.some(({ kind, scope }) => kind === "variable" && scope !== scope.file.top) ? "" : undefined);
+    const judgements = meanings.map((meaning) => {
+      if (meaning.kind === "declared") return this.#judgeBinding(meaning.binding, isCalled);
+      if (meaning.kind === "unknown") return this.#judgeUnknown(meaning, reachedThrough, isCalled);
+      return meaning.kind === "library" ? this.#judgeLibrary(meaning, reachedThrough, file) : OTHER;
+    });
+    return judgements.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? OTHER;
+  }
+
+  #ownersOf({ scope, kind }: Binding): Scope[] {
+    return hasMembers(scope) || kind === "field" ? typesOfScope(this.#resolver, scope) : [];
+  }
+
+  /** A method of a Rust `impl` with no trait implements nothing, whichever traits its type has elsewhere. */
+  #mayImplement({ scope }: Binding): boolean {
+    return !(scope.file.rules.extendsLibraryTypes && scope.kind === "extension" && scope.bases.length === 0);
+  }
+
+  #judgeBinding(binding: Binding, isCalled: boolean): Judgement {
+    if (this.is(binding)) return { kind: "caller" };
+    if (this.isConstructor)
+      return isCalled && binding.body && this.#isBuiltBySubject(binding.body) ? { kind: "caller" } : OTHER;
+    if (binding.name !== this.name || !this.bindings.some((own) => this.#mayImplement(own))) return OTHER;
+    const base = this.#ownersOf(binding).find((type) =>
+      this.owners.some((own) => isSubtype(this.#resolver, own, type)),
+    );
+    return base ? { kind: "caller", via: [nameOfType(base), this.name].filter(Boolean).join(".") } : OTHER;
+  }
+
+  /** True for the constructor's class, and for a subclass that inherits the constructor. */
+  #isBuiltBySubject(type: Scope): boolean {
+    if (type.kind !== "class" || this.owners.includes(type)) return this.owners.includes(type);
+    const found = this.#resolver.findMember(
+      [{ kind: "object", scope: type, typeArguments: [], isClass: true }],
+      this.name,
+      undefined,
+      type.file,
+    );
+    return (
+      this.file.rules.isDynamic === true && found.some((each) => each.kind === "declared" && this.is(each.binding))
+    );
+  }
+
+  #libraryBases(): LibraryValue[] {
+    return this.owners.flatMap((own) => ancestorsOf(this.#resolver, own)).filter((each) => each.kind === "library");
+  }
+
+  #judgeLibrary(
+    { of, gap, isGlobal, absentFrom }: LibraryValue,
+    qualifier: string | undefined,
+    file: ScopedFile,
+  ): Judgement {
+    if (this.owners.length === 0 || this.isConstructor) {
+      // Scripts share their top level, and bundlers import some names unasked.
+      const { knownGlobals } = this.file.rules;
+      if (isGlobal && knownGlobals && !isInList(knownGlobals, this.name) && this.bindings[0]?.scope === this.file.top)
+        return undecided("likely");
+      return gap?.isLibrary === "likely" && qualifier === undefined ? undecided("likely", gap) : { kind: "other", gap };
+    }
+    if (absentFrom) return this.#isBelow(absentFrom) ? undecided("likely") : OTHER;
+    // Most values of a library's type are the library's own, even where the subject's class derives from that type.
+    if (of?.name && this.#libraryBases().some(({ name }) => name === of.name))
+      return undecided(this.file.rules.isDynamic ? "unlikely" : "possible");
+    if (of?.name && this.owners.some((own) => nameOfType(own) === of.name) && (gap || of.isGlobal))
+      return undecided("likely", gap);
+    return of && this.#mayExtendLibrary(file)
+      ? undecided("possible")
+      : { kind: "other", gap: of?.name ? gap : undefined };
+  }
+
+  /** A Rust trait may be implemented for a library's type, and its methods are then called where the trait is imported. */
+  #mayExtendLibrary(file: ScopedFile): boolean {
+    if (!this.file.rules.extendsLibraryTypes) return false;
+    const isForLibraryType = this.owners.some(({ kind }) => kind === "extension");
+    const traits = this.owners.filter((own) => hasProperty(own, "abstract"));
+    const isImplementedOutside = (trait: Scope) =>
+      trait.file.extensions.some((each) =>
+        typesOfScope(this.#resolver, each).some(
+          (type) => type.kind === "extension" && isSubtype(this.#resolver, type, trait),
+        ),
+      );
+    return (
+      isForLibraryType ||
+      traits.some((trait) => file.source.text.includes(nameOfType(trait)) && isImplementedOutside(trait))
+    );
+  }
+
+  #isBelow(type: Scope): boolean {
+    return this.owners.some((own) => isSubtype(this.#resolver, own, type));
+  }
+
+  /** True when the object is named after the subject's class or module, as `session` and `self._session` are after `Session`. */
+  #isNamedLike(qualifier: string): boolean {
+    const word = squeeze(/([\w$]+)(?:\([^()]*\)|\[[^[\]]*\]|[!?])*$/.exec(qualifier)?.[1] ?? "");
+    if (this.owners.length === 0) return word === squeeze(moduleNameOf(this.file));
+    const names = this.owners.map((own) => squeeze(nameOfType(own))).filter((name) => name.length > 2);
+    return word.length > 2 && names.some((name) => name.endsWith(word) || word.endsWith(name));
+  }
+
+  #judgeUnknown({ hints, gap, absentFrom }: UnknownValue, qualifier: string | undefined, isCalled: boolean): Judgement {
+    const isHinted = (hint: Meaning) =>
+      hint.kind === "declared" && this.#judgeBinding(hint.binding, isCalled).kind === "caller";
+    if (hints.some(isHinted)) return undecided("likely", gap);
+    const isMember = this.owners.length > 0 && !this.isConstructor;
+    if (qualifier === undefined) return undecided(isMember ? "unlikely" : "likely", gap);
+    // What is no member of a class is reached after a dot only through its module.
+    if (!isMember) return gap || this.#isNamedLike(qualifier) ? undecided("likely", gap) : OTHER;
+    if (absentFrom) return this.#judgeAbsent(absentFrom, qualifier);
+    if (hints.length > 0) return undecided(this.#isNamedLike(qualifier) ? "possible" : "unlikely", gap);
+    return undecided(this.#isNamedLike(qualifier) ? "likely" : "possible", gap);
+  }
+
+  /** The object's type lacks the member, so it is narrowed to a subclass first, or is a mixin that counts on one. */
+  #judgeAbsent(type: Scope, qualifier: string): Judgement {
+    if (this.#isBelow(type)) return undecided("likely");
+    if (!this.file.rules.isDynamic) return OTHER;
+    return undecided(/^(?:self|this|cls)$/.test(qualifier) ? "possible" : "unlikely");
+  }
+}

@@ -1,0 +1,53 @@
+/** Takes a pattern such as `{ a, b: [c] }` or `Some(x)` apart into the names that it declares. */
+import type { Node } from "web-tree-sitter";
+import { type ScopedFile, type Step, textOf } from "./scopes.ts";
+import { partsOf, type Shape, syntaxOf } from "./shapes.ts";
+
+export interface PatternName {
+  node: Node;
+  steps: Step[];
+  /** The type that a pattern around the name states, as `Point { x }` does. The steps then start there. */
+  type?: Node;
+}
+
+type Path = Omit<PatternName, "node">;
+
+const extend = (path: Path, step: Step): Path => ({ ...path, steps: [...path.steps, step] });
+
+/** A part with no name of its own, as in `Pair(a, b)`, is the member that its position names. */
+function namesInRecord(shape: Shape, outer: Path, file: ScopedFile): PatternName[] {
+  const path = shape.type ? { type: shape.type, steps: [] } : outer;
+  const parts = partsOf(shape).filter(({ id }) => id !== shape.type?.id);
+  return parts.flatMap((part, index) => {
+    const inner = syntaxOf(part, file);
+    const isNamed = inner?.kind === "part" || (inner?.kind === "same" && !shape.type);
+    return namesInPattern(part, file, isNamed ? path : extend(path, { kind: "member", name: `${index}` }));
+  });
+}
+
+export function namesInPattern(node: Node, file: ScopedFile, path: Path = { steps: [] }): PatternName[] {
+  const shape = syntaxOf(node, file);
+  const inParts = (pathFor: (index: number) => Path) =>
+    (shape ? partsOf(shape) : []).flatMap((part, index) => namesInPattern(part, file, pathFor(index)));
+  switch (shape?.kind) {
+    case "name":
+    case "self":
+      return [{ node, ...path }];
+    case "same":
+      return inParts(() => path);
+    case "tuple":
+      return inParts((index) => extend(path, { kind: "position", index }));
+    case "element":
+    case "list":
+      return inParts(() => extend(path, { kind: shape.kind === "list" ? "list" : "element" }));
+    case "record":
+      return namesInRecord(shape, path, file);
+    case "part": {
+      const name = shape.name ?? node;
+      const member = extend(path, { kind: "member", name: textOf(name, file) });
+      return shape.inner[0] ? namesInPattern(shape.inner[0], file, member) : [{ node: name, ...member }];
+    }
+    default:
+      return [];
+  }
+}

@@ -1,0 +1,119 @@
+/** Reads a package's manifest, in any ecosystem: what the package is called and what it depends on. */
+import path from "node:path";
+import { parseJsonc } from "../../../system/jsonc.ts";
+import { parseToml } from "../../../system/toml.ts";
+import { isRecord, stringsIn, valueAt } from "../../../system/values.ts";
+
+export interface ProjectPackage {
+  /** The manifest's file name, which tells the ecosystem. */
+  manifestName: string;
+  folder: string;
+  /** Absent where the manifest only lists the members of a workspace. */
+  name?: string;
+  dependencies: string[];
+  /** The parsed manifest, where it is JSON or TOML. */
+  data?: unknown;
+}
+
+type Description = Pick<ProjectPackage, "name" | "dependencies" | "data">;
+
+export function keysAt(data: unknown, ...keys: string[]): string[] {
+  const table = valueAt(data, keys);
+  return isRecord(table) ? Object.keys(table) : [];
+}
+
+export function textAt(data: unknown, ...keys: string[]): string | undefined {
+  const value = valueAt(data, keys);
+  return typeof value === "string" ? value : undefined;
+}
+
+const firstGroups = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map(([, group = ""]) => group);
+
+function readNode(text: string, file: string): Description {
+  const data = parseJsonc(text, file);
+  const tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+  return { name: textAt(data, "name"), dependencies: tables.flatMap((table) => keysAt(data, table)), data };
+}
+
+/** Python compares the names of distributions without regard to case or separators. */
+export const normalisePythonName = (name: string) => name.toLowerCase().replace(/[-_.]+/g, "-");
+
+function readPython(text: string, file: string): Description {
+  const data = parseToml(text, file);
+  const inGroups = (...keys: string[]) =>
+    keysAt(data, ...keys).flatMap((key) => stringsIn(valueAt(data, [...keys, key])));
+  const requirements = [
+    ...stringsIn(valueAt(data, ["project", "dependencies"])),
+    ...inGroups("project", "optional-dependencies"),
+    ...inGroups("dependency-groups"),
+    ...keysAt(data, "tool", "poetry", "dependencies"),
+  ];
+  const name = textAt(data, "project", "name") ?? textAt(data, "tool", "poetry", "name");
+  return {
+    name: name && normalisePythonName(name),
+    dependencies: requirements.map((each) => normalisePythonName(/^[\w.-]*/.exec(each)?.[0] ?? "")),
+  };
+}
+
+/** Each module that a go.mod requires, with its version. */
+export function goRequirementsIn(text: string): [module: string, version: string][] {
+  const lines = text.matchAll(/^(?:require)?[ \t]+"?([^\s"]+)"?[ \t]+(v\S+)[ \t\r]*(?:\/\/.*)?$/gm);
+  return [...lines].map(([, module = "", version = ""]) => [module, version]);
+}
+
+function readGo(text: string): Description {
+  const name = /^module\s+"?([^\s"]+)/m.exec(text)?.[1];
+  return { name, dependencies: goRequirementsIn(text).map(([module]) => module) };
+}
+
+/** Each dependency of a Cargo.toml: the name that code uses for it, and that of its crate. */
+export function cargoDependenciesIn(data: unknown): [alias: string, crate: string][] {
+  const sections = [[], ...keysAt(data, "target").map((target) => ["target", target])];
+  const tables = sections.flatMap((keys) =>
+    ["dependencies", "dev-dependencies", "build-dependencies"].map((table) => [...keys, table]),
+  );
+  return tables.flatMap((keys) =>
+    keysAt(data, ...keys).map((alias): [string, string] => [alias, textAt(data, ...keys, alias, "package") ?? alias]),
+  );
+}
+
+function readCargo(text: string, file: string): Description {
+  const data = parseToml(text, file);
+  const dependencies = cargoDependenciesIn(data).map(([, crate]) => crate);
+  return { name: textAt(data, "package", "name"), dependencies, data };
+}
+
+function readMaven(text: string): Description {
+  const own = text.replace(/<!--.*?-->|<(parent|dependencyManagement|build)>.*?<\/\1>/gs, "");
+  const artifactsIn = (part: string) => firstGroups(part, /<artifactId>\s*([^<\s]+)/g);
+  const [name] = artifactsIn(own.replace(/<dependencies>.*?<\/dependencies>/gs, ""));
+  return { name, dependencies: artifactsIn(own).filter((each) => each !== name) };
+}
+
+function readGradle(text: string, file: string): Description {
+  const dependencies = firstGroups(text, /\bproject\((?:path\s*[:=]\s*)?["'][\w:-]*:([\w-]+)["']/g);
+  return { name: path.basename(path.dirname(file)), dependencies };
+}
+
+const READERS: Record<string, (text: string, file: string) => Description> = {
+  "package.json": readNode,
+  "pyproject.toml": readPython,
+  "go.mod": readGo,
+  "Cargo.toml": readCargo,
+  "pom.xml": readMaven,
+  "build.gradle": readGradle,
+  "build.gradle.kts": readGradle,
+};
+
+export const MANIFEST_NAMES: ReadonlySet<string> = new Set(Object.keys(READERS));
+
+/** Undefined for a manifest that is missing or broken: its imports are then reported as not found. */
+export function readPackage(file: string, text: string | undefined): ProjectPackage | undefined {
+  const manifestName = path.basename(file);
+  try {
+    const description = text === undefined ? undefined : READERS[manifestName]?.(text, file);
+    return description && { manifestName, folder: path.dirname(file), ...description };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,102 @@
+/** Takes a value apart: the element of a list, one item of a tuple, what a promise or a context manager gives. */
+
+import { ancestorsOf } from "./hierarchy.ts";
+import type { ScopedFile, Step } from "./scopes.ts";
+import {
+  contentsOf,
+  fromLibrary,
+  isLibraryName,
+  type LibraryValue,
+  orUnknown,
+  type Resolving,
+  unknown,
+  type Value,
+} from "./values.ts";
+
+/** The name of a list or an array, which has none in the source. */
+export const LIST = "[]";
+
+/** In a language that declares its types, what comes out of a library and holds nothing of ours is the library's. */
+export function derivedFrom(inputs: readonly Value[], source: LibraryValue, file: ScopedFile): Value[] {
+  const contents = contentsOf(inputs);
+  if (contents.length > 0) return [unknown(contents)];
+  const plain = { ...fromLibrary(""), gap: source.gap };
+  return [file.rules.isDynamic ? unknown([plain]) : plain];
+}
+
+export function elementOfLibrary(value: LibraryValue, file: ScopedFile): Value[] {
+  const container = value.of && value.holds === value.of.holds ? value.of : value;
+  const held = isLibraryName(file, "mapTypes", container.name) ? value.holds.at(-1) : value.holds[0];
+  return held ? orUnknown(held) : derivedFrom([], value, file);
+}
+
+function elementOf(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
+  if (value.kind === "library") return elementOfLibrary(value, file);
+  if (value.kind === "tuple") return value.items.flat();
+  if (value.kind === "unknown") return [unknown(contentsOf(resolver.valuesOf(value.hints, { file })))];
+  if (value.kind !== "object") return [unknown()];
+  const indexed = resolver.findMember([value], LIST, undefined, file).filter(({ kind }) => kind === "declared");
+  if (indexed.length > 0) return resolver.valuesOf(indexed, { file });
+  const containers = ancestorsOf(resolver, value.scope, true).filter(
+    (each) => each.kind === "library" && each.holds.length > 0,
+  );
+  const elements = containers.flatMap((each) => elementOf(resolver, each, file));
+  return elements.length > 0 && value.typeArguments.length === 0 ? elements : [unknown(value.typeArguments.flat())];
+}
+
+export function awaited(values: readonly Value[], file: ScopedFile): Value[] {
+  return values.flatMap((value) =>
+    value.kind === "library" && isLibraryName(file, "futureTypes", value.name)
+      ? elementOfLibrary(value, file)
+      : [value],
+  );
+}
+
+function entered(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
+  if (value.kind === "library") return value.holds.length > 0 ? elementOfLibrary(value, file) : [value];
+  const methods = (file.rules.library.enterMethods ?? "").split(" ");
+  const found = methods
+    .flatMap((name) => resolver.findMember([value], name, undefined, file))
+    .filter(({ kind }) => kind === "declared");
+  const results = resolver.resultsOf(resolver.valuesOf(found, { file }), file).filter(({ kind }) => kind !== "unknown");
+  // `def __enter__(self: T) -> T` gives the object itself, of which the bound of T says less.
+  const isSelf = (result: Value) =>
+    result.kind === "object" &&
+    value.kind === "object" &&
+    ancestorsOf(resolver, value.scope).some((each) => each.kind === "object" && each.scope === result.scope);
+  return results.length === 0 || results.some(isSelf) ? [value] : results;
+}
+
+function takeStep(resolver: Resolving, value: Value, step: Step, file: ScopedFile): Value[] {
+  switch (step.kind) {
+    case "member":
+      return orUnknown(resolver.valuesOf(resolver.findMember([value], step.name, undefined, file), { file }));
+    case "position":
+      return value.kind === "tuple" ? (value.items[step.index] ?? []) : elementOf(resolver, value, file);
+    case "element":
+      return elementOf(resolver, value, file);
+    case "enter":
+      return entered(resolver, value, file);
+    case "list":
+      return [fromLibrary(LIST, [[value]])];
+    case "key":
+      return [unknown(elementOf(resolver, value, file))];
+    case "results":
+      return [value];
+  }
+}
+
+export function takeSteps(
+  resolver: Resolving,
+  start: readonly Value[],
+  steps: readonly Step[],
+  file: ScopedFile,
+): Value[] {
+  let values = [...start];
+  for (const [index, step] of steps.entries()) {
+    // In Go's `v, ok := m[k]` and after a library's call, the value is no tuple, and each name gets all of it.
+    const isWhole = (value: Value) => steps[index - 1]?.kind === "results" && value.kind !== "tuple";
+    values = values.flatMap((value) => (isWhole(value) ? [value] : takeStep(resolver, value, step, file)));
+  }
+  return values;
+}

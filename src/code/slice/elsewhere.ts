@@ -1,0 +1,142 @@
+/** Finds the definition of a symbol that is not where it was asked for, and says where it was found, or why it was not. */
+import { rememberOpenedPackage } from "../../store/opened-packages.ts";
+import type { FileScope } from "../../system/list-files.ts";
+import { isFile } from "../../system/paths.ts";
+import { enclosingDefinition, type Nested } from "../definitions.ts";
+import { groupBy } from "../group-by.ts";
+import type { ProjectTree } from "../resolve/modules/project-tree.ts";
+import { describeProblem, isSideFile, type Reader, readEach, type Source } from "../source.ts";
+import { findLanguage } from "../syntax/languages.ts";
+import { type Followed, followSymbol, nameOfPackage } from "./follow.ts";
+import { chooseMatches, type Searched } from "./match.ts";
+import { type FileMatches, findInProject, listHolders, openForSearch } from "./project.ts";
+import { readingsOf, searchTermsOf } from "./spelling.ts";
+
+export type Elsewhere =
+  | { kind: "definitions"; searched: Searched; chosen: Nested[]; note: string; tree: ProjectTree }
+  | { kind: "line"; source: Source; line: number; note: string }
+  /** Found by name alone, so there may be several. */
+  | { kind: "matches"; symbol: string; found: FileMatches[]; note: string }
+  | { kind: "nowhere"; reason: string };
+
+/** Each file that is tried costs a parse of itself and of what it imports the name from. */
+const MAX_FILES_TRIED = 6;
+
+function noteOn(symbol: string, { inheritedFrom, importedFrom, installed }: Followed): string {
+  const from = installed && nameOfPackage(installed);
+  if (inheritedFrom)
+    return `${symbol} is inherited from ${inheritedFrom}${from ? `, in the installed package ${from}` : ""}`;
+  if (from) return `${symbol} is from the installed package ${from}`;
+  return importedFrom ? `${symbol} is imported from ${importedFrom}` : `${symbol} is defined here`;
+}
+
+/** The definitions of that name that start on one of `lines`, or else the one that does under another name. */
+function definitionsAt({ walked, definitions }: Searched, name: string, lines: readonly number[]): Nested[] {
+  const holdsLine = ({ definition }: Nested) =>
+    lines.some((line) => definition.startLine <= line && line <= definition.endLine);
+  const named = walked.filter((nested) => nested.definition.name === name && holdsLine(nested));
+  const innermost = named.filter(({ definition }) => !named.some(({ ancestors }) => ancestors.includes(definition)));
+  const around = enclosingDefinition(definitions, lines[0] ?? 0);
+  return innermost.length > 0 || !around ? innermost : [around];
+}
+
+/** A build's exports may be beyond the resolver, and the definition is then looked for by name in that package alone. */
+async function searchPackage(symbol: string, followed: Followed, reader: Reader): Promise<Elsewhere | undefined> {
+  const { installed } = followed;
+  const segments = readingsOf(symbol)[0]?.segments ?? [];
+  if (!installed) return undefined;
+  const glob = `**/*{${installed.extensions.join(",")}}`;
+  const scope: FileScope = isFile(installed.path)
+    ? { path: installed.path }
+    : { path: installed.path, glob, isPackage: true };
+  for (const name of new Set([segments.slice(-2).join("."), segments.at(-1) ?? ""])) {
+    const { found } = await findInProject(name, [scope], reader);
+    const own = found.filter(
+      ({ searched, matches }) =>
+        !isSideFile(searched.source.file.slice(installed.path.length).replace(/[\\/](?:dist|build)\b/, "")) &&
+        chooseMatches(name, matches).length > 0,
+    );
+    if (own.length > 0)
+      return { kind: "matches", symbol: name, found: own, note: `${noteOn(symbol, followed)}, found there by name` };
+  }
+  return undefined;
+}
+
+async function present(
+  symbol: string,
+  followed: Followed,
+  tree: ProjectTree,
+  reader: Reader,
+): Promise<Elsewhere | undefined> {
+  const { found, gap, installed, importedFrom, isBuiltIn } = followed;
+  const searched = found && (await openForSearch(found.source).catch((error) => void describeProblem(error)));
+  const chosen = searched ? definitionsAt(searched, found.name, found.lines) : [];
+  const note = noteOn(symbol, followed);
+  const answer: Elsewhere | undefined =
+    searched && chosen.length > 0
+      ? { kind: "definitions", searched, chosen, note, tree }
+      : ((await searchPackage(symbol, followed, reader)) ??
+        (found && { kind: "line", source: found.source, line: found.lines[0] ?? 1, note }));
+  if (answer && installed && !reader.workspace.contains(installed.path))
+    rememberOpenedPackage(reader.workspace.roots, installed);
+  if (answer) return answer;
+  const origin = importedFrom
+    ? `${symbol} is imported from ${importedFrom}`
+    : `${symbol} comes from outside the project`;
+  if (gap) return { kind: "nowhere", reason: `${origin}, but ${gap.reason}` };
+  if (installed && importedFrom) return { kind: "nowhere", reason: `${origin}, where no readable file defines it` };
+  return isBuiltIn && importedFrom
+    ? { kind: "nowhere", reason: `${origin}, whose source is built in, refused or not installed with the project` }
+    : undefined;
+}
+
+/** Follows `symbol` from the first of `sources` that leads somewhere. */
+export async function findFrom(
+  symbol: string,
+  sources: readonly Source[],
+  newTree: () => Promise<ProjectTree>,
+  reader: Reader,
+): Promise<Elsewhere | undefined> {
+  let miss: Elsewhere | undefined;
+  for (const source of sources.filter(({ file, text }) => findLanguage(file, text)?.resolver)) {
+    const tree = await newTree();
+    const answer = await present(symbol, await followSymbol(symbol, source, tree), tree, reader);
+    if (answer && answer.kind !== "nowhere") return answer;
+    miss ??= answer;
+  }
+  return miss;
+}
+
+/** The files from which a symbol may be followed: those that define its class, that name it, or any of each language. */
+export async function startingPointsFor(
+  symbol: string,
+  scopes: readonly FileScope[],
+  tree: ProjectTree,
+  reader: Reader,
+): Promise<Source[]> {
+  const segments = readingsOf(symbol)[0]?.segments ?? [];
+  const owner = segments.slice(0, -1).join(".");
+  const definers = owner
+    ? (await findInProject(owner, scopes, reader)).found.map(({ searched }) => searched.source)
+    : [];
+  const isResolved = (file: string) => findLanguage(file)?.resolver !== undefined;
+  const holdersOf = async (name = "") => {
+    const { word } = searchTermsOf(name);
+    return word ? (await listHolders(word, scopes, reader)).filter(isResolved) : [];
+  };
+  const [byFirst, byLast] = await Promise.all([holdersOf(segments[0]), holdersOf(segments.at(-1))]);
+  const lastHolders = new Set(byLast);
+  const oneOfEach = [
+    ...groupBy(owner ? tree.files.filter(isResolved) : [], (file) => [
+      findLanguage(file)?.resolver?.modules ?? "",
+    ]).values(),
+  ];
+  const holders = [...new Set([...byFirst.filter((file) => lastHolders.has(file)), ...byFirst])].slice(
+    0,
+    MAX_FILES_TRIED,
+  );
+  const sources = definers.slice(0, MAX_FILES_TRIED);
+  for await (const source of readEach(new Set([...holders, ...oneOfEach.flatMap(([first]) => first ?? [])]), reader))
+    sources.push(source);
+  return sources;
+}

@@ -1,0 +1,129 @@
+/** Follows a symbol that a file or the project does not define: to a base class, through an import, or into an installed package. */
+import path from "node:path";
+import type { OpenedPackage } from "../../store/opened-packages.ts";
+import { mentionsAt } from "../callers/mentions.ts";
+import { nameOfType } from "../callers/subject.ts";
+import { followAliases } from "../resolve/aliases.ts";
+import { resolveImport } from "../resolve/modules/imports.ts";
+import { type ImportGap, isModule } from "../resolve/modules/module-system.ts";
+import type { ProjectTree } from "../resolve/modules/project-tree.ts";
+import { lookUpName, meaningsOfTarget } from "../resolve/names.ts";
+import { occurrenceAt, offsetsOf } from "../resolve/occurrences.ts";
+import { Resolver } from "../resolve/resolver.ts";
+import { type Binding, hasMembers, type ScopedFile } from "../resolve/scopes.ts";
+import { declared, type Meaning } from "../resolve/values.ts";
+import type { Source } from "../source.ts";
+import { findLanguage } from "../syntax/languages.ts";
+import { readingsOf } from "./spelling.ts";
+
+export interface Followed {
+  /** Where it is defined: the lines on which its name is declared. */
+  found?: { source: Source; name: string; lines: number[] };
+  /** Set when it is a member that the named class has from this base. */
+  inheritedFrom?: string;
+  /** The module that the file imports it from, as written. */
+  importedFrom?: string;
+  /** The installed package that the import leads to, even if the name was not found in it. */
+  installed?: OpenedPackage;
+  gap?: ImportGap;
+  /** True when it comes from code that is not installed with the project, such as the standard library. */
+  isBuiltIn?: boolean;
+}
+
+const MAX_USES_TRIED = 5;
+
+function followMembers(resolver: Resolver, start: Meaning[], names: readonly string[], file: ScopedFile): Meaning[] {
+  return names.reduce(
+    (meanings, name) => resolver.findMember(resolver.valuesOf(meanings, { file }), name, undefined, file),
+    start,
+  );
+}
+
+/** A name may be imported or declared inside a function or a class, where a lookup from the top of the file would miss it. */
+function meaningsOfName(resolver: Resolver, file: ScopedFile, name: string, isAlone: boolean): Meaning[] {
+  const isReachable = ({ kind, scope, name: own }: Binding) =>
+    own === name && (kind === "import" || kind === "class" || scope === file.top);
+  const bindings = [...file.declarations.values()].flat().filter(isReachable);
+  if (bindings.length > 0) return declared(bindings);
+  const atTop = lookUpName(resolver, file, name, file.source.text.length, "type");
+  if (atTop.some(({ kind }) => kind === "declared") || !isAlone) return atTop;
+  // `New` alone stands for the `uuid.New` that the file calls.
+  const uses = offsetsOf(name, file.source.text, MAX_USES_TRIED).flatMap(
+    (offset) => occurrenceAt(resolver, file, name, offset)?.meanings ?? [],
+  );
+  return uses.filter((each) => each.kind !== "declared" || each.binding.scope.file !== file);
+}
+
+/** The ways to read `lodash.fp.map` or `github.com/a/b.New` as a module and names in it, the longest module first. */
+function splitsOf(symbol: string, separator: string | undefined): [specifier: string, names: string[]][] {
+  const marks = [...symbol.matchAll(/::|[.#:]/g)].filter(({ index }) => index > symbol.lastIndexOf("/"));
+  const splits = marks.map(({ index }): [string, string[]] => [
+    symbol.slice(0, index),
+    symbol
+      .slice(index)
+      .split(/::|[.#:]/)
+      .filter(Boolean),
+  ]);
+  return separator ? splits.slice(0, 1) : splits.toReversed();
+}
+
+function meaningsInPackage(resolver: Resolver, file: ScopedFile, symbol: string): Meaning[] {
+  const { manifest } = file.grammar;
+  for (const [specifier, names] of splitsOf(symbol, file.rules.pathSeparator)) {
+    const target = resolveImport(specifier, file.source.file, manifest, resolver.tree);
+    const isAnswer = isModule(target) || (target !== "library" && target.isLibrary === "certain");
+    if (isAnswer) return followMembers(resolver, meaningsOfTarget(resolver, target, specifier, file), names, file);
+  }
+  return [];
+}
+
+function describe(resolver: Resolver, meanings: readonly Meaning[], isMember: boolean): Followed {
+  const passed: Binding[] = [];
+  const ends = followAliases(resolver, meanings, undefined, passed);
+  const found = ends.flatMap((each) => (each.kind === "declared" ? [each] : []));
+  const [first] = found;
+  const followed: Followed = {
+    importedFrom: passed.find(({ kind }) => kind === "import")?.source,
+    installed: resolver.tree.openedPackages[0],
+    gap: ends.flatMap((each) => ("gap" in each && each.gap) || [])[0],
+    isBuiltIn: ends.some((each) => each.kind === "library" && !each.isGlobal && !each.of?.isGlobal),
+  };
+  if (!first) return followed;
+  const { scope, name } = first.binding;
+  const { source } = scope.file;
+  const offsets = found.filter(({ binding }) => binding.scope.file === scope.file).map(({ binding }) => binding.offset);
+  const isInherited =
+    isMember && first.receiver && hasMembers(scope) && first.receiver.holder.scope !== first.receiver.self.scope;
+  return {
+    ...followed,
+    found: { source, name, lines: mentionsAt(source.text, offsets).map(({ line }) => line) },
+    inheritedFrom: isInherited && first.receiver ? nameOfType(first.receiver.holder.scope) : undefined,
+    installed: resolver.tree.packageHolding(source.file),
+  };
+}
+
+/** What `symbol` means as `source` would write it. */
+export async function followSymbol(symbol: string, source: Source, tree: ProjectTree): Promise<Followed> {
+  const manifest = findLanguage(source.file, source.text);
+  const [head, ...names] = readingsOf(symbol)[0]?.segments ?? [];
+  if (!manifest?.resolver || head === undefined) return {};
+  return Resolver.using(tree, manifest, (resolver) => {
+    const file = resolver.files.open(source.file);
+    if (!file) return {};
+    const start = meaningsOfName(resolver, file, head, names.length === 0);
+    const importedFrom = describe(resolver, start, false).importedFrom;
+    const byName = {
+      ...describe(resolver, followMembers(resolver, start, names, file), names.length > 0),
+      importedFrom,
+    };
+    if (byName.found || names.length === 0) return byName;
+    const inPackage = describe(resolver, meaningsInPackage(resolver, file, symbol), names.length > 1);
+    return inPackage.found || inPackage.gap || (inPackage.installed && !byName.installed) ? inPackage : byName;
+  });
+}
+
+/** The folder's name, which for a package in a cache holds its version. */
+export function nameOfPackage({ path: folder }: OpenedPackage): string {
+  const scope = path.basename(path.dirname(folder));
+  return (scope.startsWith("@") ? `${scope}/` : "") + path.basename(folder);
+}
