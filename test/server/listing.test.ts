@@ -19,7 +19,7 @@ test("the seven tools and their arguments", async () => {
   });
   expect(signatures).toEqual([
     "code_skeleton(path, depth?, max_tokens?)",
-    "symbol_slice(symbol, path?, callers?)",
+    "symbol_slice(symbol, path?, callers?, callers_only?)",
     "smart_exec(command, cwd?, timeout?, max_tokens?)",
     "test_compress(command?, cwd?, timeout?, max_tokens?)",
     "diff_compact(path?, staged?, ref?, context?, against?, max_tokens?)",

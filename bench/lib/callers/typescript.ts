@@ -63,15 +63,13 @@ export function judgeByTypeScript(root, files) {
   }
 
   function kindOf(declaration) {
+    const { parent, initializer } = declaration;
     const isTopLevel = (statement) => ts.isSourceFile(statement.parent) || ts.isModuleBlock(statement.parent);
-    if (ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration))
-      return ts.isTypeLiteralNode(declaration.parent) || ts.isObjectLiteralExpression(declaration.parent)
-        ? undefined
-        : "method";
-    if (ts.isFunctionDeclaration(declaration)) return isTopLevel(declaration) ? "function" : undefined;
-    const holdsFunction =
-      ts.isVariableDeclaration(declaration) && declaration.initializer && ts.isFunctionLike(declaration.initializer);
-    return holdsFunction && isTopLevel(declaration.parent.parent) ? "function" : undefined;
+    const isMethod = ts.isMethodDeclaration(declaration) || ts.isMethodSignature(declaration);
+    if (isMethod && (ts.isClassLike(parent) || ts.isInterfaceDeclaration(parent))) return "method";
+    if (ts.isFunctionDeclaration(declaration) && isTopLevel(declaration)) return "function";
+    const holdsFunction = ts.isVariableDeclaration(declaration) && initializer && ts.isFunctionLike(initializer);
+    return holdsFunction && isTopLevel(parent.parent) ? "function" : undefined;
   }
 
   const isPassingOn = (node) =>

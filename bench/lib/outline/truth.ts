@@ -35,17 +35,17 @@ export function byTypeScript(files) {
       const names = parameters.flatMap((each) => (ts.isIdentifier(each.name) ? [each.name.text] : []));
       found.push({ name, start: lineOf(node.getStart()), end: lineOf(node.end), parameters: names });
     };
-    const visit = (node) => {
-      if (isType(node) && node.name) add(node.name.text, node);
-      if (isValue(node) && node.name.text) add(node.name.text, node);
-      if (!ts.isFunctionLike(node)) {
-        const isInlineType = ts.isTypeLiteralNode(node) && !ts.isTypeAliasDeclaration(node.parent);
-        return isInlineType || void ts.forEachChild(node, (child) => void visit(child));
-      }
+    const addFunction = (node) => {
       const isExpression = ts.isArrowFunction(node) || ts.isFunctionExpression(node);
       const holder = isExpression ? node.parent : node;
       const name = ts.isConstructorDeclaration(node) ? "constructor" : holder.name?.text;
       if (name && (!isExpression || holder.initializer === node)) add(name, holder, node.parameters);
+    };
+    const visit = (node) => {
+      if (ts.isFunctionLike(node)) return addFunction(node);
+      if ((isType(node) || isValue(node)) && node.name?.text) add(node.name.text, node);
+      const isInlineType = ts.isTypeLiteralNode(node) && !ts.isTypeAliasDeclaration(node.parent);
+      if (!isInlineType) ts.forEachChild(node, (child) => void visit(child));
     };
     visit(source);
     return found;

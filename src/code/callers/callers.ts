@@ -10,7 +10,7 @@ import { findLanguage } from "../syntax/languages.ts";
 import { listCallersByName } from "./by-name.ts";
 import { type Findings, type ParseBudget, UseFinder } from "./find-uses.ts";
 import { reportUses } from "./report.ts";
-import { bindingsOfDefinitions, Subject } from "./subject.ts";
+import { bindingsOfDefinitions, CallSubject } from "./subject.ts";
 
 /** About a second of parsing for files that only share the name, and three for those that name its class or module. */
 const BUDGET: ParseBudget = { related: 4_000_000, unrelated: 1_500_000 };
@@ -53,7 +53,7 @@ async function findUses(
     const file = resolver.files.open(source.file);
     const [first, ...others] = file ? bindingsOfDefinitions(file, definitions) : [];
     if (!first) return undefined;
-    const finder = new UseFinder(resolver, new Subject(resolver, [first, ...others]), reader);
+    const finder = new UseFinder(resolver, new CallSubject(resolver, [first, ...others]), reader);
     const findings = await finder.find(scopes, isNarrowed ? NARROWED_BUDGET : BUDGET);
     // Uses inside an installed package are not the project's.
     return isNarrowed || tree.opensPackages ? withinScopes(findings, scopes) : findings;

@@ -9,7 +9,7 @@ import { isSideFile, type Reader, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
 import { findMentions } from "./mentions.ts";
 import { findAliases, isSeenOutside, isWholeModule } from "./other-names.ts";
-import { type Judgement, moduleNameOf, nameOfType, type Subject } from "./subject.ts";
+import { type CallSubject, type Judgement, moduleNameOf, nameOfType } from "./subject.ts";
 
 export interface Spot {
   source: Source;
@@ -50,7 +50,7 @@ const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?\(/;
 export class UseFinder {
   readonly #found: Findings = { uses: [], implementations: [], strings: [], imports: [], namesakes: 0, unexamined: [] };
   readonly #resolver: Resolver;
-  readonly #subject: Subject;
+  readonly #subject: CallSubject;
   readonly #reader: Reader;
   /** The names under which other files may reach the subject. */
   readonly #words = new Set<string>();
@@ -60,7 +60,7 @@ export class UseFinder {
   readonly #subtypes = new Set<Scope>();
   #isExportedWhole = false;
 
-  constructor(resolver: Resolver, subject: Subject, reader: Reader) {
+  constructor(resolver: Resolver, subject: CallSubject, reader: Reader) {
     this.#resolver = resolver;
     this.#subject = subject;
     this.#reader = reader;

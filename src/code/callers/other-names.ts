@@ -2,7 +2,7 @@
 import { followAliases } from "../resolve/aliases.ts";
 import { type Binding, hasProperty, type ScopedFile, textOf } from "../resolve/scopes.ts";
 import { declared, type Resolving } from "../resolve/values.ts";
-import type { Subject } from "./subject.ts";
+import type { CallSubject } from "./subject.ts";
 
 /** The names under which the subject is known to be exported so far. */
 export interface KnownNames {
@@ -27,14 +27,14 @@ function mayStandFor(binding: Binding, { words, isExportedWhole }: KnownNames): 
   return scope.file.source.text.startsWith("require(", value.startIndex) && (isExportedWhole || mentionsWord());
 }
 
-function standsFor(resolver: Resolving, binding: Binding, subject: Subject): boolean {
+function standsFor(resolver: Resolving, binding: Binding, subject: CallSubject): boolean {
   const passed: Binding[] = [];
   const meanings = followAliases(resolver, declared([binding]), undefined, passed);
   const reached = [...passed, ...meanings.flatMap((each) => (each.kind === "declared" ? [each.binding] : []))];
   return reached.some((each) => subject.is(each) || (each.body !== undefined && subject.types.includes(each.body)));
 }
 
-export function findAliases(resolver: Resolving, file: ScopedFile, subject: Subject, known: KnownNames): Binding[] {
+export function findAliases(resolver: Resolving, file: ScopedFile, subject: CallSubject, known: KnownNames): Binding[] {
   const bindings = [...file.declarations.values()].flat();
   return bindings.filter((binding) => mayStandFor(binding, known) && standsFor(resolver, binding, subject));
 }

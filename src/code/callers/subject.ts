@@ -54,7 +54,7 @@ const isSameName = (a: Binding, b: Binding) => a.name === b.name && (a.space ===
 
 const squeeze = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-export class Subject {
+export class CallSubject {
   readonly bindings: readonly Binding[];
   readonly name: string;
   readonly file: ScopedFile;
@@ -107,9 +107,15 @@ export class Subject {
     const judgements = meanings.map((meaning) => {
       if (meaning.kind === "declared") return this.#judgeBinding(meaning.binding, isCalled);
       if (meaning.kind === "unknown") return this.#judgeUnknown(meaning, reachedThrough, isCalled);
-      return meaning.kind === "library" ? this.#judgeLibrary(meaning, reachedThrough, file) : OTHER;
+      if (meaning.kind !== "library") return OTHER;
+      return this.#isMember ? this.#judgeLibraryMember(meaning, file) : this.#judgeLibraryName(meaning, reachedThrough);
     });
     return judgements.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? OTHER;
+  }
+
+  /** A constructor is called by the name of its class, and so is none. */
+  get #isMember(): boolean {
+    return this.owners.length > 0 && !this.isConstructor;
   }
 
   #ownersOf({ scope, kind }: Binding): Scope[] {
@@ -150,27 +156,25 @@ export class Subject {
     return this.owners.flatMap((own) => ancestorsOf(this.#resolver, own)).filter((each) => each.kind === "library");
   }
 
-  #judgeLibrary(
-    { of, gap, isGlobal, absentFrom }: LibraryValue,
-    qualifier: string | undefined,
-    file: ScopedFile,
-  ): Judgement {
-    if (this.owners.length === 0 || this.isConstructor) {
-      // Scripts share their top level, and bundlers import some names unasked.
-      const { knownGlobals } = this.file.rules;
-      if (isGlobal && knownGlobals && !isInList(knownGlobals, this.name) && this.bindings[0]?.scope === this.file.top)
-        return undecided("likely");
-      return gap?.isLibrary === "likely" && qualifier === undefined ? undecided("likely", gap) : { kind: "other", gap };
-    }
+  /** For a subject that is no member. */
+  #judgeLibraryName({ gap, isGlobal, of }: LibraryValue, qualifier: string | undefined): Judgement {
+    const { knownGlobals } = this.file.rules;
+    // Scripts share their top level, and bundlers import some names unasked.
+    const isSharedName =
+      knownGlobals && !isInList(knownGlobals, this.name) && this.bindings[0]?.scope === this.file.top;
+    if (isGlobal && !of && isSharedName) return undecided("likely");
+    return gap?.isLibrary === "likely" && qualifier === undefined ? undecided("likely", gap) : { kind: "other", gap };
+  }
+
+  #judgeLibraryMember({ of, gap, absentFrom }: LibraryValue, file: ScopedFile): Judgement {
     if (absentFrom) return this.#isBelow(absentFrom) ? undecided("likely") : OTHER;
+    if (!of?.name) return of && this.#mayExtendLibrary(file) ? undecided("possible") : OTHER;
     // Most values of a library's type are the library's own, even where the subject's class derives from that type.
-    if (of?.name && this.#libraryBases().some(({ name }) => name === of.name))
-      return undecided(this.file.rules.isDynamic ? "unlikely" : "possible");
-    if (of?.name && this.owners.some((own) => nameOfType(own) === of.name) && (gap || of.isGlobal))
-      return undecided("likely", gap);
-    return of && this.#mayExtendLibrary(file)
-      ? undecided("possible")
-      : { kind: "other", gap: of?.name ? gap : undefined };
+    if (this.#libraryBases().some(({ name }) => name === of.name))
+      return undecided(file.rules.isDynamic ? "unlikely" : "possible");
+    const isUnresolved = gap ? gap.isLibrary !== "certain" : of.isGlobal && !isInList(file.rules.knownGlobals, of.name);
+    if (isUnresolved && this.owners.some((own) => nameOfType(own) === of.name)) return undecided("likely", gap);
+    return this.#mayExtendLibrary(file) ? undecided("possible") : { kind: "other", gap };
   }
 
   /** A Rust trait may be implemented for a library's type, and its methods are then called where the trait is imported. */
@@ -206,10 +210,10 @@ export class Subject {
     const isHinted = (hint: Meaning) =>
       hint.kind === "declared" && this.#judgeBinding(hint.binding, isCalled).kind === "caller";
     if (hints.some(isHinted)) return undecided("likely", gap);
-    const isMember = this.owners.length > 0 && !this.isConstructor;
-    if (qualifier === undefined) return undecided(isMember ? "unlikely" : "likely", gap);
+
+    if (qualifier === undefined) return undecided(this.#isMember ? "unlikely" : "likely", gap);
     // What is no member of a class is reached after a dot only through its module.
-    if (!isMember) return gap || this.#isNamedLike(qualifier) ? undecided("likely", gap) : OTHER;
+    if (!this.#isMember) return gap || this.#isNamedLike(qualifier) ? undecided("likely", gap) : OTHER;
     if (absentFrom) return this.#judgeAbsent(absentFrom, qualifier);
     if (hints.length > 0) return undecided(this.#isNamedLike(qualifier) ? "possible" : "unlikely", gap);
     return undecided(this.#isNamedLike(qualifier) ? "likely" : "possible", gap);

@@ -3,16 +3,16 @@ import { followAliases } from "./aliases.ts";
 import { impliedParameter, inferredFromCall } from "./calls.ts";
 import { firstExtensionOf } from "./hierarchy.ts";
 import { lookUpName } from "./names.ts";
-import { type Binding, hasProperty, type Step } from "./scopes.ts";
+import { type Binding, hasProperty, type PatternStep } from "./scopes.ts";
 import { syntaxOf } from "./shapes.ts";
 import { takeSteps } from "./steps.ts";
 import {
   type Declared,
+  type ExpressionSite,
   instanceOf,
   isLibraryName,
   type Meaning,
   type Resolving,
-  type Site,
   unknown,
   type Value,
 } from "./values.ts";
@@ -24,10 +24,10 @@ const MAX_VALUES = 16;
 const isAnnotated = ({ types: [type], scope }: Binding) =>
   type !== undefined && syntaxOf(type, scope.file)?.kind !== "implied";
 
-function stepsOf({ properties: { step }, steps }: Binding, from: "type" | "value"): Step[] {
+function stepsOf({ properties: { step }, steps }: Binding, from: "type" | "value"): PatternStep[] {
   // A loop's variable has the type that it is declared with, whereas `items ...Item` declares a list.
   const applies = step && (step === "list") === (from === "type");
-  return applies ? [{ kind: step } as Step, ...steps] : steps;
+  return applies ? [{ kind: step } as PatternStep, ...steps] : steps;
 }
 
 function assignedValues(resolver: Resolving, binding: Binding): Value[] {
@@ -50,7 +50,7 @@ function assignedValues(resolver: Resolving, binding: Binding): Value[] {
   return extension && scope.kind === "file" ? [instanceOf(extension), ...values] : values;
 }
 
-function valueOfVariable(resolver: Resolving, { binding, receiver }: Declared, site: Site): Value[] {
+function valueOfVariable(resolver: Resolving, { binding, receiver }: Declared, site: ExpressionSite): Value[] {
   const { file } = binding.scope;
   // In an annotation, Python's `Json = dict[str, Any]` is a type.
   if (site.asType && binding.value && binding.steps.length === 0 && file.rules.hoists) {
@@ -82,7 +82,7 @@ function boundsOf(resolver: Resolving, generic: Binding): Value[] {
   });
 }
 
-function valueOfGeneric(resolver: Resolving, generic: Binding, { receiver, call }: Site): Value[] {
+function valueOfGeneric(resolver: Resolving, generic: Binding, { receiver, call }: ExpressionSite): Value[] {
   const { scope } = generic;
   const isOfReceiver = scope === receiver?.holder.scope || scope.kind === "extension" || scope.kind === "block";
   const given = isOfReceiver ? receiver?.holder.typeArguments[scope.generics.indexOf(generic)] : undefined;
@@ -104,7 +104,7 @@ export function valueOfAlias(resolver: Resolving, binding: Binding, typeArgument
   return resolver.evaluate(value, { file, asType: true, receiver: { self: holder, holder } });
 }
 
-function valueOfDeclared(resolver: Resolving, meaning: Declared, site: Site): Value[] {
+function valueOfDeclared(resolver: Resolving, meaning: Declared, site: ExpressionSite): Value[] {
   const { binding, receiver } = meaning;
   const { body, kind, scope } = binding;
   if (kind === "alias") return valueOfAlias(resolver, binding);
@@ -129,7 +129,7 @@ function mostTelling(meanings: readonly Meaning[]): readonly Meaning[] {
   );
 }
 
-export function valuesOf(resolver: Resolving, meanings: readonly Meaning[], site: Site): Value[] {
+export function valuesOf(resolver: Resolving, meanings: readonly Meaning[], site: ExpressionSite): Value[] {
   const space = site.asType ? "type" : undefined;
   const values = mostTelling(followAliases(resolver, meanings, site.file.rules.hoists ? undefined : space))
     .slice(0, MAX_VALUES)

@@ -7,6 +7,7 @@ import { awaited, derivedFrom, elementOfLibrary, takeSteps } from "./steps.ts";
 import {
   contentsOf,
   declared,
+  type ExpressionSite,
   fromLibrary,
   instanceOf,
   isLibraryName,
@@ -14,7 +15,6 @@ import {
   type ObjectValue,
   orUnknown,
   type Resolving,
-  type Site,
   unknown,
   type Value,
 } from "./values.ts";
@@ -25,7 +25,7 @@ export interface Invocation {
   arguments: Node[];
   typeArguments: Node[];
   isNew: boolean;
-  site: Site;
+  site: ExpressionSite;
 }
 
 /** A function with more returns than this says the same in its first ones. */
@@ -135,12 +135,12 @@ export function resultsOf(resolver: Resolving, callees: readonly Value[], invoca
   );
 }
 
-export function invocationOf({ node, kind }: Shape, site: Site): Invocation {
+export function invocationOf({ node, kind }: Shape, site: ExpressionSite): Invocation {
   const listed = (field: string) => namedChildrenOf(node.childForFieldName(field));
   return { arguments: listed("arguments"), typeArguments: listed("type_arguments"), isNew: kind === "new", site };
 }
 
-export function calleesOf(resolver: Resolving, shape: Shape, site: Site): Value[] {
+export function calleesOf(resolver: Resolving, shape: Shape, site: ExpressionSite): Value[] {
   if (shape.callee) return resolver.evaluate(shape.callee, site);
   return resolver.valuesOf(resolver.meaningsOf(shape.node, site) ?? [], site);
 }
@@ -160,7 +160,7 @@ function parameterType(
   resolver: Resolving,
   { scope, receiver }: FunctionValue,
   index: number,
-  call?: Site["call"],
+  call?: ExpressionSite["call"],
 ): Value[] {
   const parameter = parametersOf(scope)[index];
   const types =
@@ -260,7 +260,11 @@ function soleMethodOf(resolver: Resolving, object: ObjectValue): Value[] {
 }
 
 /** What a type parameter of the called function stands for: what the call states, or the argument that is declared as it. */
-export function inferredFromCall(resolver: Resolving, generic: Binding, call: NonNullable<Site["call"]>): Value[] {
+export function inferredFromCall(
+  resolver: Resolving,
+  generic: Binding,
+  call: NonNullable<ExpressionSite["call"]>,
+): Value[] {
   const { callee, site } = call;
   const stated = generic.scope === callee ? call.typeArguments[callee.generics.indexOf(generic)] : undefined;
   if (stated) return resolver.evaluate(stated, { ...site, asType: true });

@@ -1,18 +1,18 @@
 /** Takes a pattern such as `{ a, b: [c] }` or `Some(x)` apart into the names that it declares. */
 import type { Node } from "web-tree-sitter";
-import { type ScopedFile, type Step, textOf } from "./scopes.ts";
+import { type PatternStep, type ScopedFile, textOf } from "./scopes.ts";
 import { partsOf, type Shape, syntaxOf } from "./shapes.ts";
 
 export interface PatternName {
   node: Node;
-  steps: Step[];
+  steps: PatternStep[];
   /** The type that a pattern around the name states, as `Point { x }` does. The steps then start there. */
   type?: Node;
 }
 
 type Path = Omit<PatternName, "node">;
 
-const extend = (path: Path, step: Step): Path => ({ ...path, steps: [...path.steps, step] });
+const extend = (path: Path, step: PatternStep): Path => ({ ...path, steps: [...path.steps, step] });
 
 /** A part with no name of its own, as in `Pair(a, b)`, is the member that its position names. */
 function namesInRecord(shape: Shape, outer: Path, file: ScopedFile): PatternName[] {

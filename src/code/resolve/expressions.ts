@@ -12,6 +12,7 @@ import { namedChildrenOf, partsOf, type Shape, syntaxOf } from "./shapes.ts";
 import { awaited, LIST, takeSteps } from "./steps.ts";
 import {
   contentsOf,
+  type ExpressionSite,
   fromLibrary,
   instanceOf,
   isLibraryName,
@@ -19,17 +20,16 @@ import {
   type ObjectValue,
   orUnknown,
   type Resolving,
-  type Site,
   unknown,
   type Value,
 } from "./values.ts";
 
-type Rule = (resolver: Resolving, shape: Shape, site: Site) => Value[];
+type Rule = (resolver: Resolving, shape: Shape, site: ExpressionSite) => Value[];
 
 /** The items of a long list are alike, and the first few tell its type. */
 const MAX_PARTS = 12;
 
-function evaluateParts(resolver: Resolving, shape: Shape, site: Site): Value[][] {
+function evaluateParts(resolver: Resolving, shape: Shape, site: ExpressionSite): Value[][] {
   return partsOf(shape)
     .slice(0, MAX_PARTS)
     .map((part) => resolver.evaluate(part, site));
@@ -47,14 +47,20 @@ function narrowedTypes(resolver: Resolving, node: Node, file: ScopedFile): Value
   return latest.flatMap((remark) => resolver.evaluate(remark.node, { file, asType: true }));
 }
 
-export function objectsOf(resolver: Resolving, { object, properties }: Shape, site: Site): Value[] {
+export function objectsOf(resolver: Resolving, { object, properties }: Shape, site: ExpressionSite): Value[] {
   if (!object) return [];
   const space = properties["object-space"];
   const named = space ? resolver.meaningsOf(object, site, space) : undefined;
   return named ? resolver.valuesOf(named, { ...site, asType: true }) : resolver.evaluate(object, site);
 }
 
-function meaningsOfMember(resolver: Resolving, shape: Shape, name: string, site: Site, space: NameSpace): Meaning[] {
+function meaningsOfMember(
+  resolver: Resolving,
+  shape: Shape,
+  name: string,
+  site: ExpressionSite,
+  space: NameSpace,
+): Meaning[] {
   const { file } = site;
   const objects = objectsOf(resolver, shape, site);
   const found = resolver.findMember(objects, name, space, file);
@@ -67,7 +73,12 @@ function meaningsOfMember(resolver: Resolving, shape: Shape, name: string, site:
 }
 
 /** `self` is a name like any other where it is no method's first parameter, and in Rust where it starts a path. */
-function meaningsOfSelf(resolver: Resolving, { node }: Shape, { file }: Site, space: NameSpace): Meaning[] | undefined {
+function meaningsOfSelf(
+  resolver: Resolving,
+  { node }: Shape,
+  { file }: ExpressionSite,
+  space: NameSpace,
+): Meaning[] | undefined {
   const name = textOf(node, file);
   if (space === "type" && name === file.rules.moduleWords?.own)
     return lookUpName(resolver, file, name, node.startIndex, space);
@@ -82,7 +93,7 @@ function meaningsOfSelf(resolver: Resolving, { node }: Shape, { file }: Site, sp
 export function meaningsOf(
   resolver: Resolving,
   node: Node,
-  site: Site,
+  site: ExpressionSite,
   wantedSpace?: NameSpace,
 ): Meaning[] | undefined {
   const { file } = site;
@@ -218,7 +229,7 @@ const RULES: Record<Shape["kind"], Rule> = {
   part: unreadable,
 };
 
-export function evaluate(resolver: Resolving, node: Node, site: Site): Value[] {
+export function evaluate(resolver: Resolving, node: Node, site: ExpressionSite): Value[] {
   const shape = syntaxOf(node, site.file);
   if (shape) return RULES[shape.kind](resolver, shape, site);
   const scope = site.file.scopes.get(node.id);

@@ -11,7 +11,7 @@ import { findMember } from "./members.ts";
 import type { ProjectTree } from "./modules/project-tree.ts";
 import { loadRelatedGrammars, ParsedFiles } from "./parsed-files.ts";
 import type { Binding, NameSpace, ScopedFile } from "./scopes.ts";
-import { type Meaning, type Resolving, type Site, unknown, type Value } from "./values.ts";
+import { type ExpressionSite, type Meaning, type Resolving, unknown, type Value } from "./values.ts";
 
 /** Bounds on the work for one question. Real code stays far below them, and generated code must not hang a call. */
 const MAX_DEPTH = 150;
@@ -45,15 +45,15 @@ export class Resolver implements Resolving {
     }
   }
 
-  evaluate(node: Node, site: Site): Value[] {
+  evaluate(node: Node, site: ExpressionSite): Value[] {
     return this.#bounded(() => evaluate(this, node, site));
   }
 
-  valuesOf(meanings: readonly Meaning[], site: Site): Value[] {
+  valuesOf(meanings: readonly Meaning[], site: ExpressionSite): Value[] {
     return this.#bounded(() => valuesOf(this, meanings, site));
   }
 
-  meaningsOf(node: Node, site: Site, space?: NameSpace): Meaning[] | undefined {
+  meaningsOf(node: Node, site: ExpressionSite, space?: NameSpace): Meaning[] | undefined {
     return meaningsOf(this, node, site, space);
   }
 

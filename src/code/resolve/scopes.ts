@@ -11,7 +11,7 @@ export type QueryProperties = Record<string, string | null | undefined>;
 export type NameSpace = string | undefined;
 
 /** How to get from the value of a whole pattern, or of a loop's subject, to that of one name. */
-export type Step =
+export type PatternStep =
   | { kind: "member"; name: string }
   | { kind: "position"; index: number }
   | { kind: "element" | "enter" | "key" | "list" | "results" };
@@ -41,7 +41,7 @@ export interface Binding {
   types: Node[];
   value?: Node;
   /** From the declared type, or the value, to this name. */
-  steps: Step[];
+  steps: PatternStep[];
   /** The scope that a function, class or module opens. */
   body?: Scope;
   /** For an import: the module as written, and the name taken from it. */

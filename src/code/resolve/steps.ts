@@ -1,7 +1,7 @@
 /** Takes a value apart: the element of a list, one item of a tuple, what a promise or a context manager gives. */
 
 import { ancestorsOf } from "./hierarchy.ts";
-import type { ScopedFile, Step } from "./scopes.ts";
+import type { PatternStep, ScopedFile } from "./scopes.ts";
 import {
   contentsOf,
   fromLibrary,
@@ -67,7 +67,7 @@ function entered(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
   return results.length === 0 || results.some(isSelf) ? [value] : results;
 }
 
-function takeStep(resolver: Resolving, value: Value, step: Step, file: ScopedFile): Value[] {
+function takeStep(resolver: Resolving, value: Value, step: PatternStep, file: ScopedFile): Value[] {
   switch (step.kind) {
     case "member":
       return orUnknown(resolver.valuesOf(resolver.findMember([value], step.name, undefined, file), { file }));
@@ -89,7 +89,7 @@ function takeStep(resolver: Resolving, value: Value, step: Step, file: ScopedFil
 export function takeSteps(
   resolver: Resolving,
   start: readonly Value[],
-  steps: readonly Step[],
+  steps: readonly PatternStep[],
   file: ScopedFile,
 ): Value[] {
   let values = [...start];

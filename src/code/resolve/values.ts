@@ -64,13 +64,13 @@ export interface Declared {
 export type Meaning = Declared | Value;
 
 /** Where, and how, an expression is read. */
-export interface Site {
+export interface ExpressionSite {
   file: ScopedFile;
   /** True in an annotation, where a class stands for its instances. */
   asType?: boolean;
   receiver?: Receiver;
   /** The call whose result is being worked out, from whose arguments type parameters are inferred. */
-  call?: { callee: Scope; arguments: Node[]; typeArguments: Node[]; site: Site };
+  call?: { callee: Scope; arguments: Node[]; typeArguments: Node[]; site: ExpressionSite };
 }
 
 /** Names, members and expressions each need the others, and reach them through this. */
@@ -81,10 +81,10 @@ export interface Resolving {
   readonly following: Set<Binding>;
   /** Files that may extend a type although their module system does not list them. */
   readonly extraExtenders: string[];
-  evaluate(node: Node, site: Site): Value[];
-  valuesOf(meanings: readonly Meaning[], site: Site): Value[];
+  evaluate(node: Node, site: ExpressionSite): Value[];
+  valuesOf(meanings: readonly Meaning[], site: ExpressionSite): Value[];
   /** What an expression that ends in a name refers to. Undefined for any other. */
-  meaningsOf(node: Node, site: Site, space?: NameSpace): Meaning[] | undefined;
+  meaningsOf(node: Node, site: ExpressionSite, space?: NameSpace): Meaning[] | undefined;
   /** Empty when none of `values` has such a member. */
   findMember(values: readonly Value[], name: string, space: NameSpace, file: ScopedFile): Meaning[];
   /** What a call of `callees` with no arguments gives. */

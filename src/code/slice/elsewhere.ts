@@ -62,32 +62,43 @@ async function searchPackage(symbol: string, followed: Followed, reader: Reader)
   return undefined;
 }
 
+async function findDefinitions(
+  symbol: string,
+  followed: Followed,
+  tree: ProjectTree,
+  reader: Reader,
+): Promise<Elsewhere | undefined> {
+  const { found } = followed;
+  const note = noteOn(symbol, followed);
+  const searched = found && (await openForSearch(found.source).catch((error) => void describeProblem(error)));
+  const chosen = searched ? definitionsAt(searched, found.name, found.lines) : [];
+  if (searched && chosen.length > 0) return { kind: "definitions", searched, chosen, note, tree };
+  const byName = await searchPackage(symbol, followed, reader);
+  return byName ?? (found && { kind: "line", source: found.source, line: found.lines[0] ?? 1, note });
+}
+
+function explainMiss(symbol: string, { gap, installed, importedFrom, isBuiltIn }: Followed): string | undefined {
+  const origin = importedFrom
+    ? `${symbol} is imported from ${importedFrom}`
+    : `${symbol} comes from outside the project`;
+  if (gap) return `${origin}, but ${gap.reason}`;
+  if (!importedFrom) return undefined;
+  if (installed) return `${origin}, where no readable file defines it`;
+  return isBuiltIn ? `${origin}, whose source is built in, refused or not installed with the project` : undefined;
+}
+
 async function present(
   symbol: string,
   followed: Followed,
   tree: ProjectTree,
   reader: Reader,
 ): Promise<Elsewhere | undefined> {
-  const { found, gap, installed, importedFrom, isBuiltIn } = followed;
-  const searched = found && (await openForSearch(found.source).catch((error) => void describeProblem(error)));
-  const chosen = searched ? definitionsAt(searched, found.name, found.lines) : [];
-  const note = noteOn(symbol, followed);
-  const answer: Elsewhere | undefined =
-    searched && chosen.length > 0
-      ? { kind: "definitions", searched, chosen, note, tree }
-      : ((await searchPackage(symbol, followed, reader)) ??
-        (found && { kind: "line", source: found.source, line: found.lines[0] ?? 1, note }));
-  if (answer && installed && !reader.workspace.contains(installed.path))
-    rememberOpenedPackage(reader.workspace.roots, installed);
-  if (answer) return answer;
-  const origin = importedFrom
-    ? `${symbol} is imported from ${importedFrom}`
-    : `${symbol} comes from outside the project`;
-  if (gap) return { kind: "nowhere", reason: `${origin}, but ${gap.reason}` };
-  if (installed && importedFrom) return { kind: "nowhere", reason: `${origin}, where no readable file defines it` };
-  return isBuiltIn && importedFrom
-    ? { kind: "nowhere", reason: `${origin}, whose source is built in, refused or not installed with the project` }
-    : undefined;
+  const { workspace } = reader;
+  const { installed } = followed;
+  const answer = await findDefinitions(symbol, followed, tree, reader);
+  if (answer && installed && !workspace.contains(installed.path)) rememberOpenedPackage(workspace.roots, installed);
+  const reason = explainMiss(symbol, followed);
+  return answer ?? (reason === undefined ? undefined : { kind: "nowhere", reason });
 }
 
 /** Follows `symbol` from the first of `sources` that leads somewhere. */

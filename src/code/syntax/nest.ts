@@ -46,18 +46,20 @@ function holds({ start, end }: Extent, item: Item): boolean {
   return end >= item.end && !(isDefinition(item) && start === item.start && end === item.end);
 }
 
-function frameFor(item: Item, outer: Frame, rules: Rules): Frame {
-  const frame = { ...outer, start: item.start, end: item.end };
-  if (isDefinition(item) && item.kind !== "function") {
-    const visibility = outer.visibility === "code" && item.kind === "class" ? "all" : outer.visibility;
-    return { ...frame, visibility, isTopLevel: outer.isTopLevel && (item.kind === "value" || item.kind === "module") };
-  }
+function insideFunction(item: Item, outer: Frame, rules: Rules): Partial<Frame> {
   const bodyEnd = (isDefinition(item) && item.body?.end) || item.end;
-  if (outer.isTopLevel && rules.factoryEnds.has(bodyEnd)) return frame;
-  if (rules.openEnds.has(item.end)) return { ...frame, visibility: outer.isTest ? "code" : "all" };
+  if (outer.isTopLevel && rules.factoryEnds.has(bodyEnd)) return {};
+  if (rules.openEnds.has(item.end)) return { visibility: outer.isTest ? "code" : "all" };
   const length = item.end - item.start;
   const isClosure = length > CLOSURE.minCharacters && length > rules.sourceLength * CLOSURE.share;
-  return { ...frame, visibility: rules.locals || isClosure ? "code" : "none", isTopLevel: false };
+  return { visibility: rules.locals || isClosure ? "code" : "none", isTopLevel: false };
+}
+
+function frameFor(item: Item, outer: Frame, rules: Rules): Frame {
+  const frame = { ...outer, start: item.start, end: item.end };
+  if (!isDefinition(item) || item.kind === "function") return { ...frame, ...insideFunction(item, outer, rules) };
+  const visibility = outer.visibility === "code" && item.kind === "class" ? "all" : outer.visibility;
+  return { ...frame, visibility, isTopLevel: outer.isTopLevel && (item.kind === "value" || item.kind === "module") };
 }
 
 function isListed(found: Found, outer: Frame, source: string): boolean {

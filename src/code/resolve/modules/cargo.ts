@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { foldersUpFrom, realPathOf } from "../../../system/paths.ts";
 import { type ImportTarget, type Module, type ModuleSystem, notInstalled } from "./module-system.ts";
-import { cargoDependenciesIn, type ProjectPackage, textAt } from "./packages.ts";
+import { cargoDependenciesIn, type ProjectPackage, stringAt } from "./packages.ts";
 import { type ProjectTree, stemOf } from "./project-tree.ts";
 
 const ROOT_FILES = ["lib.rs", "main.rs"];
@@ -50,7 +50,7 @@ function submodule({ location }: Module, name: string, tree: ProjectTree): Modul
 
 function libraryOf(folder: string, tree: ProjectTree): Module {
   const data = tree.packageAt(path.join(folder, "Cargo.toml"))?.data;
-  const file = path.join(folder, textAt(data, "lib", "path") ?? "src/lib.rs");
+  const file = path.join(folder, stringAt(data, "lib", "path") ?? "src/lib.rs");
   return { files: [file], location: path.dirname(file) };
 }
 
@@ -82,7 +82,7 @@ function resolveCrate(name: string, from: string, tree: ProjectTree): ImportTarg
   const [, crate] = cargoDependenciesIn(around?.data).find(([alias]) => toIdentifier(alias) === name) ?? [];
   const isNamed = (each: ProjectPackage | undefined) =>
     each?.manifestName === "Cargo.toml" &&
-    toIdentifier(textAt(each.data, "lib", "name") ?? each.name) === toIdentifier(crate ?? name);
+    toIdentifier(stringAt(each.data, "lib", "name") ?? each.name) === toIdentifier(crate ?? name);
   const own = [around, ...tree.packages].find(isNamed);
   if (own) return libraryOf(own.folder, tree);
   if (crate) return findInstalled(crate, from, tree);

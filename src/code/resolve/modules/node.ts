@@ -4,7 +4,7 @@ import path from "node:path";
 import { exports as matchExports, imports as matchImports, type Package } from "resolve.exports";
 import { foldersUpFrom } from "../../../system/paths.ts";
 import { type ImportTarget, type Module, type ModuleSystem, notFound, notInstalled } from "./module-system.ts";
-import { type ProjectPackage, textAt } from "./packages.ts";
+import { type ProjectPackage, stringAt } from "./packages.ts";
 import type { ProjectTree } from "./project-tree.ts";
 import { mapByTsconfig } from "./tsconfig.ts";
 
@@ -52,7 +52,7 @@ function mappedPaths(match: typeof matchExports | typeof matchImports, data: unk
 /** `subpath` is empty, or starts with a slash. A package of the project is read in its source, and not in its build. */
 function resolveEntry(folder: string, subpath: string, isOwn: boolean, tree: ProjectTree): Module | undefined {
   const data = tree.packageAt(path.join(folder, "package.json"))?.data;
-  const fields = subpath ? [] : ["source", "module", "main", "types"].flatMap((field) => textAt(data, field) ?? []);
+  const fields = subpath ? [] : ["source", "module", "main", "types"].flatMap((field) => stringAt(data, field) ?? []);
   const entries = [...mappedPaths(matchExports, data, `.${subpath}`), ...fields, `.${subpath || "/index"}`];
   const sources = isOwn ? entries.map((entry) => entry.replace(BUILD_FOLDER, "src/")) : [];
   const bases = [...sources, `src${subpath || "/index"}`].filter(() => isOwn).concat(entries);

@@ -22,7 +22,7 @@ export function keysAt(data: unknown, ...keys: string[]): string[] {
   return isRecord(table) ? Object.keys(table) : [];
 }
 
-export function textAt(data: unknown, ...keys: string[]): string | undefined {
+export function stringAt(data: unknown, ...keys: string[]): string | undefined {
   const value = valueAt(data, keys);
   return typeof value === "string" ? value : undefined;
 }
@@ -32,7 +32,7 @@ const firstGroups = (text: string, pattern: RegExp) => [...text.matchAll(pattern
 function readNode(text: string, file: string): Description {
   const data = parseJsonc(text, file);
   const tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-  return { name: textAt(data, "name"), dependencies: tables.flatMap((table) => keysAt(data, table)), data };
+  return { name: stringAt(data, "name"), dependencies: tables.flatMap((table) => keysAt(data, table)), data };
 }
 
 /** Python compares the names of distributions without regard to case or separators. */
@@ -48,7 +48,7 @@ function readPython(text: string, file: string): Description {
     ...inGroups("dependency-groups"),
     ...keysAt(data, "tool", "poetry", "dependencies"),
   ];
-  const name = textAt(data, "project", "name") ?? textAt(data, "tool", "poetry", "name");
+  const name = stringAt(data, "project", "name") ?? stringAt(data, "tool", "poetry", "name");
   return {
     name: name && normalisePythonName(name),
     dependencies: requirements.map((each) => normalisePythonName(/^[\w.-]*/.exec(each)?.[0] ?? "")),
@@ -73,14 +73,14 @@ export function cargoDependenciesIn(data: unknown): [alias: string, crate: strin
     ["dependencies", "dev-dependencies", "build-dependencies"].map((table) => [...keys, table]),
   );
   return tables.flatMap((keys) =>
-    keysAt(data, ...keys).map((alias): [string, string] => [alias, textAt(data, ...keys, alias, "package") ?? alias]),
+    keysAt(data, ...keys).map((alias): [string, string] => [alias, stringAt(data, ...keys, alias, "package") ?? alias]),
   );
 }
 
 function readCargo(text: string, file: string): Description {
   const data = parseToml(text, file);
   const dependencies = cargoDependenciesIn(data).map(([, crate]) => crate);
-  return { name: textAt(data, "package", "name"), dependencies, data };
+  return { name: stringAt(data, "package", "name"), dependencies, data };
 }
 
 function readMaven(text: string): Description {

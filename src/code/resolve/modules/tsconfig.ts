@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseJsonc } from "../../../system/jsonc.ts";
 import { foldersUpFrom } from "../../../system/paths.ts";
 import { stringsIn, valueAt } from "../../../system/values.ts";
-import { keysAt, textAt } from "./packages.ts";
+import { keysAt, stringAt } from "./packages.ts";
 import type { ProjectTree } from "./project-tree.ts";
 
 interface PathOptions {
@@ -48,7 +48,7 @@ function readOptions(file: string, tree: ProjectTree, chain: readonly string[] =
   const folder = path.dirname(file);
   const parents = stringsIn([valueAt(data, ["extends"])].flat()).map((name) => locateConfig(name, folder, tree));
   const options: PathOptions = Object.assign({}, ...parents.map((each) => readOptions(each, tree, [...chain, file])));
-  const baseUrl = textAt(data, "compilerOptions", "baseUrl");
+  const baseUrl = stringAt(data, "compilerOptions", "baseUrl");
   if (baseUrl !== undefined) options.baseUrl = path.resolve(folder, baseUrl);
   const targetsOf = (pattern: string) => stringsIn(valueAt(data, ["compilerOptions", "paths", pattern]));
   const patterns = keysAt(data, "compilerOptions", "paths");
@@ -62,7 +62,7 @@ function optionsFor(from: string, tree: ProjectTree): PathOptions[] {
   if (!nearest) return [];
   return tree.remember(`tsconfig ${nearest}`, () => {
     const references = [valueAt(readData(nearest, tree).data, ["references"])].flat();
-    const referred = references.flatMap((each) => textAt(each, "path") ?? []);
+    const referred = references.flatMap((each) => stringAt(each, "path") ?? []);
     const files = referred.map((name) => locateConfig(path.resolve(nearest, "..", name), "", tree));
     return [nearest, ...files].map((file) => readOptions(file, tree));
   });
