@@ -1,4 +1,5 @@
 // Tokens cut and facts kept on the recorded logs.
+import { readFileSync } from "node:fs";
 import stripAnsi from "strip-ansi";
 import { deliverLog, loadLogs } from "../test/support/logs.ts";
 import { countTokens, percent, printTable } from "./lib/harness.ts";
@@ -38,3 +39,21 @@ for (const [title, isInSet] of Object.entries(SETS)) {
   });
   printTable(rows);
 }
+
+console.log("### long lists of lint errors\n");
+const lintRows = [];
+for (const name of ["eslint", "oxlint", "shellcheck"]) {
+  const read = (extension) => readFileSync(new URL(`../fixtures/lints/${name}.${extension}`, import.meta.url), "utf8");
+  const { command, exit, places } = JSON.parse(read("json"));
+  const { text } = await deliverLog({ bytes: read("log"), command, exit, cwd: "/home/dev/shop" });
+  const [raw, reply] = [countTokens(read("log")), countTokens(text)];
+  const kept = `${places.filter((place) => text.includes(place)).length} of ${places.length}`;
+  lintRows.push({
+    linter: name,
+    "raw tokens": raw,
+    "reply tokens": reply,
+    cut: percent(raw - reply, raw),
+    places: kept,
+  });
+}
+printTable(lintRows);

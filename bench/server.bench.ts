@@ -108,11 +108,26 @@ function serverLog(megabytes) {
   return lines.join("\n");
 }
 
+/** No two lines are alike, since files have names and not numbers. One in seven steps gives a warning. */
+function buildLog(megabytes) {
+  const steps = [];
+  for (let index = 0, bytes = 0; bytes < megabytes * 2 ** 20; index++) {
+    const name = ((index * 2654435761) >>> 0).toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+    const warning = `src/${name}.c:3:9: warning: unused variable 'spare' [-Wunused-variable]\n    3 |   int spare;`;
+    const step = index % 2 ? `Generating ${name}.h from ${name}.idl` : `gcc -O2 -c src/${name}.c -o obj/${name}.o`;
+    steps.push(index % 7 ? step : warning);
+    bytes += steps.at(-1).length + 1;
+  }
+  return steps.join("\n");
+}
+
 async function measureHardOutput() {
   const size = 5 * 2 ** 20;
   const outputs = {
     "log, 10 MB": () => serverLog(10),
     "log, 100 MB": () => serverLog(100),
+    "build log, 100 MB": () => buildLog(100),
+    "250 MB of yes": () => "y\n".repeat(125 * 2 ** 20),
     "one line, 5 MB": () => "some words, ".repeat(size / 12),
     "5 MB of =": () => "=".repeat(size),
     "5 MB of spaces": () => `${" ".repeat(size)}x`,

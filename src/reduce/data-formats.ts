@@ -18,10 +18,10 @@ const LINT_ROW_OR_BAR = /^\s*\d+:\d+ +(?:error|warning) |\d%\s*[|[]/;
 const DELIMITED = /\t|^[^,]*,\S[^,]*,\S|^[|│]/;
 const SAMPLE_LINES = 300;
 
-/** What may separate the cells of a table, and how many of them a row needs. Prose has commas too, before spaces. */
+/** What may separate the cells of a table, and how many of them a row needs. Prose and numbers have commas too. */
 const SEPARATORS = [
   { pattern: /\t/g, fewest: 1 },
-  { pattern: /,(?! )/g, fewest: 1 },
+  { pattern: /,(?! |\d{3} )/g, fewest: 1 },
   { pattern: /,/g, fewest: 2 },
   { pattern: /;/g, fewest: 2 },
   { pattern: /[|│]/g, fewest: 2 },

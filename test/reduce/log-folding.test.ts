@@ -133,6 +133,17 @@ test.for([
   ["a value that is no number", (id) => `step ${id} loss=${spread(id) / 1000}`, ["step 7 loss=nan"]],
   ["a negative number", (id) => `account ${nameOf(id)} holds ${spread(id)}`, ["account zip holds -5"]],
   ["a rare word", (id) => `host ${nameOf(id)} is reachable`, ["host zip is draining", "host tar is draining"]],
+  [
+    "the largest of grouped digits",
+    (id) => `tenant ${nameOf(id)}: ${1 + (id % 8)},${spread(id)} rows`,
+    ["tenant zip: 98,765,432 rows"],
+  ],
+  [
+    "a rare status among many kinds of request",
+    (id) =>
+      `10:00:00 ${["GET", "PUT", "POST"][id % 3]} /${NAMES[id % 5]}/${id} ${id % 7 ? 200 : 304} by ${NAMES[id % 4]}`,
+    ["10:00:00 GET /elm/9 418 by dune"],
+  ],
   ["a trailing space", (id) => `key ${id} = on`, ["key 77 = on "]],
   [
     "each request with a rare status",
@@ -152,6 +163,11 @@ test.for([
   for (const line of odd) expect(text).toContain(`\n${line}\n`);
   expect(text.length).toBeLessThan(1500);
   expect(countLinesTold(text)).toBe(lines.length);
+});
+
+test("a line that opens unlike the rest outlives the cut, though no word of it says error", async () => {
+  const lines = rows(1200, (id) => `${id === 700 ? "BAD" : "good"} ${nameOf(id)} ${prose(id)}`);
+  expect(await reply(lines, "./check", 1)).toContain(lines[700]);
 });
 
 /** The lines of a body, with each marker counted as the lines that it stands for. */

@@ -114,7 +114,8 @@ function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStric
   const errors = entries.filter((entry) => entry.role === "error");
   const warnings = entries.filter((entry) => entry.role === "warning" && entry.diagnostic);
   const plain = entries.filter(isPlain);
-  const folds = findFolds(plain);
+  const folding = findFolds(plain);
+  const { folds } = folding;
   linkHeadings(entries, findOpeners(folds));
 
   const distinct = groupRepeatedErrors(errors).flatMap(([first]) => (first.diagnostic ? [first] : []));
@@ -135,7 +136,7 @@ function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStric
 
   const optional = new Map([...kinds, ...asPrinted(left)]);
   const candidates = entries.filter((entry) => shown.has(entry) || optional.has(entry));
-  const chosen = isOver ? chooseEntries(candidates, optional, folds, room) : optional;
+  const chosen = isOver ? chooseEntries(candidates, optional, folding, room) : optional;
   for (const [entry, spans] of optional) if (chosen.has(entry)) shown.set(entry, spans);
   addHeadings(shown, shown.keys());
   const folded = markFolds(shown, folds);

@@ -19,11 +19,14 @@ export interface SimilarGroup {
 
 /** A column that takes no more values than this holds levels, verbs or statuses rather than names. */
 const MAX_CATEGORIES = 12;
+const MAX_GROUPS_OF_A_LAYOUT = 6;
 const MAX_WORDS = 40;
 const RARE_SHARE = 0.1;
 /** A value that this share of a column holds is the normal one, and any other is a departure from it. */
 const NORMAL_SHARE = 0.6;
 const HTTP_STATUS = /^\D*[1-5]\d\d\D*$/;
+const GROUPED_DIGITS = /(?<=[\s$€£=])\d{1,3}(?:,\d{3})+(?![\d,])/g;
+/** The key of a word that is one of many names. */
 const NAME = "*";
 
 const maskNumbers = (text: string) => text.replace(/\b[\da-f]{8,}\b|\b[\da-f]*\d[\da-f]*\b|\d+/g, "0");
@@ -40,6 +43,7 @@ export function withoutNumbers(text: string): string {
 /** A space at the end gives one more word, so such a line is unlike its neighbours. */
 function wordsOf(text: string): string[] {
   return withoutTimes(text.slice(0, 1000))
+    .replace(GROUPED_DIGITS, (number) => number.replaceAll(",", ""))
     .trimStart()
     .split(/[ \t,;|]+/, MAX_WORDS);
 }
@@ -94,9 +98,13 @@ function varyingColumns(rows: readonly string[][]): string[][] {
   return varying.map((at) => rows.map((row) => row[at] ?? ""));
 }
 
-/** Splits the rows of one layout into groups of their indexes. */
-function splitByMessage(rows: readonly string[][]): number[][] {
-  const keyed = varyingColumns(rows).map(keyColumn);
+/** A column with no rare value and no status, such as a request's method. It tells least about what went wrong. */
+function isEvenlyMixed(keys: readonly string[]): boolean {
+  const counts = [...tally(keys)];
+  return counts.every(([key, count]) => count > keys.length * RARE_SHARE && key !== NAME && !HTTP_STATUS.test(key));
+}
+
+function groupByKeys(rows: readonly string[][], keyed: readonly string[][]): number[][] {
   const groups = new Map<string, number[]>();
   for (const [index, row] of rows.entries()) {
     const parts = keyed.map((column) => column[index]);
@@ -107,7 +115,18 @@ function splitByMessage(rows: readonly string[][]): number[][] {
   return [...groups.values()];
 }
 
-function describeGroup(members: number[], rows: readonly string[][], isLog: boolean, layoutSize: number): SimilarGroup {
+/** Splits the rows of one layout into groups of their indexes. Where columns multiply into many, only the telling split. */
+function splitByMessage(rows: readonly string[][]): number[][] {
+  const keyed = varyingColumns(rows).map(keyColumn);
+  const groups = groupByKeys(rows, keyed);
+  if (groups.length <= MAX_GROUPS_OF_A_LAYOUT) return groups;
+  return groupByKeys(
+    rows,
+    keyed.filter((keys) => !isEvenlyMixed(keys)),
+  );
+}
+
+function describeGroup(members: number[], rows: readonly string[][], isLog: boolean, isRare: boolean): SimilarGroup {
   const columns = varyingColumns(rows);
   const numbers = columns.map(readNumbers);
   const holdsNames = columns.some((column) => new Set(column.slice(0, 50).map(maskNumbers)).size > 2);
@@ -116,7 +135,7 @@ function describeGroup(members: number[], rows: readonly string[][], isLog: bool
     members,
     standouts: [...standouts].map((position) => members[position] ?? 0),
     isRoutine: isLog || (!holdsNames && numbers.every((column) => !column || column.isCounter)),
-    isRare: members.length <= layoutSize * RARE_SHARE,
+    isRare,
   };
 }
 
@@ -124,10 +143,14 @@ function describeGroup(members: number[], rows: readonly string[][], isLog: bool
 export function groupSimilar(texts: readonly string[]): SimilarGroup[] {
   return splitByLayout(texts).flatMap((layout) => {
     const rows = layout.map((index) => wordsOf(texts[index] ?? ""));
-    return splitByMessage(rows).map((positions) => {
+    const groups = splitByMessage(rows);
+    const isFew = (group: readonly number[]) => group.length <= layout.length * RARE_SHARE;
+    // Where every line is different, none is rare.
+    const hasNorm = groups.filter(isFew).flat().length < layout.length / 2;
+    return groups.map((positions) => {
       const members = positions.map((position) => layout[position] ?? 0);
       const own = positions.map((position) => rows[position] ?? []);
-      return describeGroup(members, own, isLogLine(texts[members[0] ?? 0] ?? ""), layout.length);
+      return describeGroup(members, own, isLogLine(texts[members[0] ?? 0] ?? ""), hasNorm && isFew(positions));
     });
   });
 }

@@ -8,7 +8,8 @@ export interface NumberColumn {
 }
 
 const NUMBER = /(?:(?<![\w-])-)?\d+(?:\.\d+)?(?:e[-+]?\d+)?/;
-const HEX_ID = /\d[a-f]+\d[\da-f]*[a-f]|[a-f]\d+[a-f]/;
+/** A hash, or a number in a path, measures nothing. */
+const IDENTIFIER = /\d[a-f]+\d[\da-f]*[a-f]|[a-f]\d+[a-f]|^\D*\/\D*\d/;
 
 /** More rows than this at either end are a part of the range, not exceptions to it. */
 const MAX_EXCEPTIONS = 12;
@@ -36,9 +37,9 @@ function valuesToShow(sorted: Float64Array, spread: number, isCounting: boolean)
   return isCounting && extreme === fourth ? [] : [extreme];
 }
 
-/** Gives undefined for a column of words or hashes. */
+/** Gives undefined for a column of words or identifiers. */
 export function readNumbers(column: readonly string[]): NumberColumn | undefined {
-  if (column.length < 3 || column.slice(0, 20).filter((word) => HEX_ID.test(word)).length > 1) return undefined;
+  if (column.length < 3 || column.slice(0, 20).filter((word) => IDENTIFIER.test(word)).length > 1) return undefined;
   const values = column.map((word) => Number(NUMBER.exec(word)?.[0]));
   if (values.some(Number.isNaN)) return undefined;
   const isCounting = isCounter(values);
