@@ -77,3 +77,19 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 export function anyAtStart(patterns: readonly RegExp[]): RegExp {
   return new RegExp(`^(?:${anyOf(...patterns).source})`);
 }
+
+/** V8 compiles a pattern straight to machine code when its first subject is at least this long. */
+const LONG_SUBJECT = "\0".repeat(1000);
+
+/**
+ * Gives a large `pattern` when it is first needed. V8 (as of Node 20) would compile it to bytecode and then again to
+ * machine code, and the first of those takes four times as long as the second: 9 ms of a hook's run for the noise rules.
+ */
+export function compileOnce(pattern: RegExp): () => RegExp {
+  let isCompiled = false;
+  return () => {
+    if (!isCompiled) pattern.test(LONG_SUBJECT);
+    isCompiled = true;
+    return pattern;
+  };
+}

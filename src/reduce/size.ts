@@ -25,6 +25,18 @@ export function sizeOfSpans(spans: readonly Span[], maxTokens = Infinity): Size 
   return size;
 }
 
+const LINES_PER_ESTIMATE = 25;
+
+/** Lines are estimated in batches, to stop as soon as the answer is known. No token is shorter than a byte. */
+function exceedsTokens(texts: readonly string[], maxTokens: number): boolean {
+  if (Buffer.byteLength(texts.join("\n")) <= maxTokens) return false;
+  let tokens = 0;
+  for (let at = 0; at < texts.length && tokens <= maxTokens; at += LINES_PER_ESTIMATE) {
+    tokens += estimateTokens(texts.slice(at, at + LINES_PER_ESTIMATE).join("\n"));
+  }
+  return tokens > maxTokens;
+}
+
 /** The spans with their long lines protected from clipping, if all that they keep fits in `maxTokens` and a reply. */
 export function fitWhole(spans: readonly Span[], maxTokens: number): Span[] | undefined {
   const texts = spans.flatMap((span) => (span.kind === "kept" ? [span.text] : []));
@@ -33,8 +45,7 @@ export function fitWhole(spans: readonly Span[], maxTokens: number): Span[] | un
     (spans.length - texts.length) * MARKER_SIZE.characters,
   );
   if (spans.length > BODY_LIMIT.lines || characters > BODY_LIMIT.characters) return undefined;
-  // No character is more than three tokens, so most short outputs need no estimate.
-  if (characters * 3 > maxTokens && estimateTokens(texts.join("\n")) > maxTokens) return undefined;
+  if (exceedsTokens(texts, maxTokens)) return undefined;
   const isLong = (span: Span) => span.kind === "kept" && span.text.length > MAX_LINE_CHARACTERS;
   return spans.map((span) => (isLong(span) ? { ...span, isUnclipped: true } : span));
 }

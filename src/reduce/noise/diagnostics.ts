@@ -29,6 +29,10 @@ type Found = { diagnostic: Diagnostic; end: number } | undefined;
 const startOf = (lines: readonly Line[], at: number) => textAt(lines, at).slice(0, 500);
 
 const FILE_AND_LINE = String.raw`(?:[A-Za-z]:|file:)?[^\s:(][^:(]{0,250}\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+,\d+\)|:\[\d+,\d+\])`;
+/** Most lines of most logs show neither sign, which spares them the readers' larger patterns. */
+const SIGN_OF_A_PLACE = /\.[A-Za-z]\w{0,7}(?::\[?\d|\(\d|: [IA])| line \d+:$|━━━/;
+const SIGN_OF_DETAILS = /^(?:\s|$|[-,╭┌]|Location: |File: )/;
+
 const WARNING_MARK = /^\W{0,4}warn(?:ing)?\b|^[!⚠▲ℹi] /i;
 const severityOf = (message: string) => (WARNING_MARK.test(message) ? "warning" : "error");
 
@@ -108,10 +112,11 @@ function findPlaceLine(
   const indent = indentOf(textAt(lines, at));
   for (let index = at + 1; index <= at + MAX_LINES_TO_PLACE; index++) {
     const text = startOf(lines, index);
-    const [, mark, place] = ARROW_PLACE.exec(text) ?? [];
+    const namesPlace = SIGN_OF_A_PLACE.test(text);
+    const [, mark, place] = (namesPlace && ARROW_PLACE.exec(text)) || [];
     // An arrow points from the line just above it. A labelled place may close a list of details.
     if (place && (index === at + 1 || mark?.endsWith(": "))) return { index, place, mark };
-    const bare = indentOf(text) > indent && BARE_PLACE.exec(text)?.[1];
+    const bare = namesPlace && indentOf(text) > indent && BARE_PLACE.exec(text)?.[1];
     if (bare) return { index, place: bare };
     if (!isBlank(text) && indentOf(text) <= indent) return undefined;
   }
@@ -168,9 +173,10 @@ const FILE_NAME = /^(?:[A-Za-z]:)?[^\s:][^:]*\.\w+:?$/;
 /** Rows of `3:9  error  message` under their file's name, as from ESLint, stylelint and yamllint. */
 function readRow(lines: readonly Line[], at: number, previous: Found): Found {
   const isFirst = ROW.test(startOf(lines, at + 1)) && FILE_NAME.test(startOf(lines, at));
-  const [, position, said = ""] = ROW.exec(textAt(lines, isFirst ? at + 1 : at)) ?? [];
   const continues = previous?.end === at && previous.diagnostic.isRow;
-  if (!position || !(isFirst || continues)) return undefined;
+  if (!isFirst && !continues) return undefined;
+  const [, position, said = ""] = ROW.exec(textAt(lines, isFirst ? at + 1 : at)) ?? [];
+  if (!position) return undefined;
   const file = isFirst ? textAt(lines, at).replace(/:$/, "") : fileOf(previous?.diagnostic.place ?? "");
   const message = said.replace(/^(error|warning) +/, "$1: ").replace(/ {3,}/g, "  ");
   const diagnostic: Diagnostic = { severity: severityOf(message), place: `${file}:${position}`, message, isRow: true };
@@ -179,11 +185,13 @@ function readRow(lines: readonly Line[], at: number, previous: Found): Found {
 
 /** The diagnostic that starts at `at`. `previous` is the last one that was found. */
 export function readDiagnostic(lines: readonly Line[], at: number, previous: Found): Found {
-  return (
+  const namesPlace = SIGN_OF_A_PLACE.test(startOf(lines, at));
+  const found =
     readRow(lines, at, previous) ??
-    readPlaceHeading(lines, at) ??
-    readPlaceFirst(lines, at) ??
-    readMessageFirst(lines, at)
+    (namesPlace ? (readPlaceHeading(lines, at) ?? readPlaceFirst(lines, at)) : undefined);
+  return (
+    found ??
+    (at + 1 < lines.length && SIGN_OF_DETAILS.test(textAt(lines, at + 1)) ? readMessageFirst(lines, at) : undefined)
   );
 }
 

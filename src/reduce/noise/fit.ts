@@ -51,7 +51,15 @@ function addHeadings(shown: EntrySpans, entries: Iterable<LogEntry>): void {
 /** Every line that is neither noise nor a compiler's, as it was printed. Undefined when that does not fit. */
 function showWhole(entries: readonly LogEntry[], maxTokens: number, foldsTraces: boolean): Span[] | undefined {
   const plain = entries.filter((entry) => !entry.noise && entry.role !== "blank" && !entry.diagnostic?.isFromCompiler);
-  if (plain.length > BODY_LIMIT.lines) return undefined;
+  // Most logs that are too long can be told by these lines alone, before any work on their diagnostics.
+  const ordinary = plain.filter((entry) => entry.role !== "error" || entry.diagnostic).slice(0, BODY_LIMIT.lines + 1);
+  if (
+    !fitWhole(
+      ordinary.flatMap((entry) => entry.lines.map(keepLine)),
+      maxTokens,
+    )
+  )
+    return undefined;
   linkHeadings(entries);
   const errors = showErrorsOnce(
     entries.filter((entry) => entry.role === "error"),

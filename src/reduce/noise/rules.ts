@@ -1,5 +1,5 @@
 /** Lines that tell nothing once they are past: progress, spinners, and the steps of installers and builds. One row a tool. */
-import { anyAtStart, anyOf } from "../scan.ts";
+import { anyAtStart, anyOf, compileOnce } from "../scan.ts";
 import { isErrorLine } from "./salience.ts";
 
 export interface NoiseRule {
@@ -172,7 +172,10 @@ export const NOISE_RULES: readonly NoiseRule[] = [
   },
 ];
 
-const ANY_NOISE = anyAtStart(NOISE_RULES.map((each) => each.pattern));
+/** One pattern for all rules, with a named group for each. A hook is too short-lived to compile them one by one. */
+const anyNoise = compileOnce(
+  anyAtStart(NOISE_RULES.map(({ pattern }, index) => new RegExp(`(?<rule${index}>${pattern.source})`))),
+);
 
 /** A longer line is noise only by a rule that says so, which bounds what the patterns can cost. */
 const MAX_NOISE_CHARACTERS = 500;
@@ -180,8 +183,8 @@ const MAX_NOISE_CHARACTERS = 500;
 export function noiseRuleFor(text: string): NoiseRule | undefined {
   if (text.length > MAX_NOISE_CHARACTERS)
     return NOISE_RULES.find((each) => each.hasLongLines && each.pattern.test(text));
-  if (!ANY_NOISE.test(text)) return undefined;
-  const found = NOISE_RULES.find((each) => each.pattern.test(text));
+  const groups = anyNoise().exec(text)?.groups;
+  const found = groups && NOISE_RULES[Object.values(groups).findIndex((match) => match !== undefined)];
   // A bar or a spinner carries whatever label its program gave it, and that may be an error.
   return found?.name === "progress" && isErrorLine(text) ? undefined : found;
 }

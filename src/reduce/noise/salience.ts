@@ -1,5 +1,5 @@
 /** What a single line says about itself: that it reports an error, a warning, or routine work. */
-import { anyOf } from "../scan.ts";
+import { anyOf, compileOnce } from "../scan.ts";
 
 /** Only the two ends of a long line are searched, which bounds what the patterns can cost. */
 function ends(text: string): string {
@@ -13,6 +13,9 @@ const ERROR_SHAPES = anyOf(
   /[✗✘✖×❌]|^E: |^make.{0,8}: \*\*\*|\bSIG(?:SEGV|ABRT|KILL|BUS)\b|\b(?:level|severity|status|result)=(?:err|fatal|fail|crit)/,
   /HTTP\/[\d.]+" 5\d\d\b|^\s*[Ee]xpected\b.*\b(?:got|but|found|actual)\b/,
 );
+const [errorWords, errorShapes] = [compileOnce(ERROR_WORDS), compileOnce(ERROR_SHAPES)];
+const mentionsError = (text: string) => errorWords().test(text) || errorShapes().test(text);
+
 /** Mentions of errors that say there are none. */
 const NO_ERROR =
   /\b(?:0|no|zero|without) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)"?[:=] ?(?:0|null|nil|none|false)\b/gi;
@@ -27,9 +30,7 @@ const LOG_LINE = anyOf(TIMESTAMP, /\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?|NOTICE)\b|
 
 export function isErrorLine(line: string): boolean {
   const text = ends(line);
-  if (!ERROR_WORDS.test(text) && !ERROR_SHAPES.test(text)) return false;
-  const claimed = text.replace(NO_ERROR, "");
-  return !ROUTINE.test(text) && (ERROR_WORDS.test(claimed) || ERROR_SHAPES.test(claimed));
+  return mentionsError(text) && !ROUTINE.test(text) && mentionsError(text.replace(NO_ERROR, ""));
 }
 
 export function isWarningLine(text: string): boolean {

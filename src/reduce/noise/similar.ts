@@ -25,6 +25,7 @@ const RARE_SHARE = 0.1;
 /** A value that this share of a column holds is the normal one, and any other is a departure from it. */
 const NORMAL_SHARE = 0.6;
 const HTTP_STATUS = /^\D*[1-5]\d\d\D*$/;
+const PLAIN_WORD = /^\W*[a-z]{2,}\W*$/i;
 const GROUPED_DIGITS = /(?<=[\s$€£=])\d{1,3}(?:,\d{3})+(?![\d,])/g;
 /** The key of a word that is one of many names. */
 const NAME = "*";
@@ -42,10 +43,11 @@ export function withoutNumbers(text: string): string {
 
 /** A space at the end gives one more word, so such a line is unlike its neighbours. */
 function wordsOf(text: string): string[] {
-  return withoutTimes(text.slice(0, 1000))
-    .replace(GROUPED_DIGITS, (number) => number.replaceAll(",", ""))
-    .trimStart()
-    .split(/[ \t,;|]+/, MAX_WORDS);
+  const timeless = withoutTimes(text.slice(0, 1000));
+  const ungrouped = timeless.includes(",")
+    ? timeless.replace(GROUPED_DIGITS, (digits) => digits.replaceAll(",", ""))
+    : timeless;
+  return ungrouped.trimStart().split(/[ \t,;|]+/, MAX_WORDS);
 }
 
 export function tally<T>(values: Iterable<T>): Map<T, number> {
@@ -74,13 +76,9 @@ function keyColumn(column: readonly string[]): string[] {
 }
 
 /** Lines have one layout when they have as many words, and the same first plain word unless that is a name. */
-function splitByLayout(texts: readonly string[]): number[][] {
-  const sizes: number[] = [];
-  const layouts = texts.map((text) => {
-    const words = wordsOf(text);
-    sizes.push(words.length);
-    return `${words.length} ${words.find((word) => /^\W*[a-z]{2,}\W*$/i.test(word)) ?? ""}`;
-  });
+function splitByLayout(rows: readonly string[][]): number[][] {
+  const sizes = rows.map((words) => words.length);
+  const layouts = rows.map((words) => `${words.length} ${words.find((word) => PLAIN_WORD.test(word)) ?? ""}`);
   const [ofSize, ofLayout] = [tally(sizes), tally(layouts)];
   const members = new Map<unknown, number[]>();
   for (const [index, layout] of layouts.entries()) {
@@ -141,8 +139,9 @@ function describeGroup(members: number[], rows: readonly string[][], isLog: bool
 
 /** Every line is in one group, which may hold only that line. */
 export function groupSimilar(texts: readonly string[]): SimilarGroup[] {
-  return splitByLayout(texts).flatMap((layout) => {
-    const rows = layout.map((index) => wordsOf(texts[index] ?? ""));
+  const allRows = texts.map(wordsOf);
+  return splitByLayout(allRows).flatMap((layout) => {
+    const rows = layout.map((index) => allRows[index] ?? []);
     const groups = splitByMessage(rows);
     const isFew = (group: readonly number[]) => group.length <= layout.length * RARE_SHARE;
     // Where every line is different, none is rare.
