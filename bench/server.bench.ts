@@ -44,6 +44,10 @@ async function start(args = [CLI, "serve"]) {
     call: async (name, input) => (await request("tools/call", { name, arguments: input })).content[0].text,
     megabytes: (field) =>
       Math.round(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`${proc}/status`, "utf8"))[1] / 1024),
+    cpuSeconds() {
+      const [user, system] = readFileSync(`${proc}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13);
+      return (Number(user) + Number(system)) / 100;
+    },
     descriptors: () => readdirSync(`${proc}/fd`).length,
     children: () => readFileSync(`${proc}/task/${child.pid}/children`, "utf8").split(" ").filter(Boolean).length,
     stop: () => child.kill("SIGKILL") && once(child, "exit"),
@@ -150,7 +154,13 @@ async function measureHardOutput() {
     const { ms } = await timeSideBySide({ ms: () => server.call("smart_exec", { command: "sh job.sh" }) }, 1);
     clearInterval(pinger);
     const slowest = Math.max(0, ...pings).toFixed(0);
-    rows.push({ output: name, ms: Math.round(ms), "peak MB": server.megabytes("VmHWM"), "slowest ping, ms": slowest });
+    rows.push({
+      output: name,
+      ms: Math.round(ms),
+      "CPU, s": server.cpuSeconds(),
+      "peak MB": server.megabytes("VmHWM"),
+      "slowest ping, ms": slowest,
+    });
     await server.stop();
   }
   printTable(rows);

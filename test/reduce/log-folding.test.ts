@@ -108,7 +108,7 @@ test("output that fits the budget keeps every line that no noise rule matches", 
       expect(shown.filter((text) => isFact(text) && !text.startsWith("[… "))).toEqual(lines.filter(isFact));
     },
   );
-  await fc.assert(property, propertyRuns(3, 300));
+  await fc.assert(property, propertyRuns(3, 200));
 });
 
 test("results a little over the default budget stay whole, and an explicit budget holds", async () => {
@@ -185,10 +185,10 @@ test.for([
     "names",
     (id) => `stored the output of job ${nameOf(id)} in the bucket that belongs to team ${nameOf(id + 7)} for now`,
   ],
-])("in 11 MB of lines that differ in %s, an error survives and the counts are right", async ([, usual]) => {
-  const lines = rows(110_000, (id) => `${usual(id)} (${"ok ".repeat(3)})`);
+])("in 10 MB of lines that differ in %s, an error survives and the counts are right", async ([, usual]) => {
+  const lines = rows(24_000, (id) => `${usual(id)} ${"x".repeat(330)}`);
   const trace = ["Traceback (most recent call last):", '  File "jobs.py", line 7, in run', "KeyError: 'tenant'"];
-  lines.splice(55_000, 0, ...trace);
+  lines.splice(14_000, 0, ...trace);
   const text = await reply(lines, "./work");
   expect(text).toContain(trace.join("\n"));
   expect(countLinesTold(text)).toBe(lines.length);

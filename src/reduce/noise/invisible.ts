@@ -16,15 +16,14 @@ const REDRAW_SIGNS = anyOf(
   /^(?:\x1b\[[\d;?]*[a-z])*\r|\r {3,}\r|\x08|\x1b\[[\d;]*[A-HJK]/,
   /\d ?%|\d ?(?:\/|of) ?\d|(?:\.\.\.|…) *\r|[⠀-⣿█━]|\r[-\\|/](?: |\r|$)/,
 );
-/** No message holds this many carriage returns in one line. */
-const MANY_FRAMES = 8;
+const COMPARED_FRAMES = 8;
 
 const openingOf = (frame: string) => /\S+/.exec(frame.slice(0, 80).replace(/\d+/g, "0"))?.[0];
 
 /** Whether the carriage returns inside `text` start new frames of a status line. */
 function isRedraw(text: string): boolean {
-  const frames = text.split("\r", MANY_FRAMES);
-  if (frames.length === MANY_FRAMES || REDRAW_SIGNS.test(text.slice(0, 2000))) return true;
+  const frames = text.split("\r", COMPARED_FRAMES);
+  if (REDRAW_SIGNS.test(text.slice(0, 2000))) return true;
   return frames.some(
     (frame, index) => noiseRuleFor(frame) || (index > 0 && openingOf(frame) === openingOf(frames[index - 1] ?? "")),
   );
