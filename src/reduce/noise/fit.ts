@@ -34,9 +34,13 @@ const FEW_PLACES = 4;
 /** However much room the errors take, the other lines get this share of the budget. */
 const MIN_PLAIN_SHARE = 1 / 8;
 
+/** A fold's marker has a count as well as a range. */
+const FOLD_MARKER_TOKENS = 2 * MARKER_TOKENS;
+
 /** The estimate of tokens can be a tenth over the real count, and output that really fits must stay whole. */
 const ESTIMATE_ALLOWANCE = 1.1;
 
+const isError = (entry: LogEntry) => entry.role === "error";
 const isPlain = (entry: LogEntry) => (entry.role === "plain" || entry.role === "warning") && !entry.diagnostic;
 const isCompilerWarning = (entry: LogEntry) => entry.role === "warning" && entry.diagnostic?.isFromCompiler;
 const asPrinted = (entries: readonly LogEntry[]): EntrySpans =>
@@ -53,18 +57,10 @@ function showWhole(entries: readonly LogEntry[], maxTokens: number, foldsTraces:
   const plain = entries.filter((entry) => !entry.noise && entry.role !== "blank" && !entry.diagnostic?.isFromCompiler);
   // Most logs that are too long can be told by these lines alone, before any work on their diagnostics.
   const ordinary = plain.filter((entry) => entry.role !== "error" || entry.diagnostic).slice(0, BODY_LIMIT.lines + 1);
-  if (
-    !fitWhole(
-      ordinary.flatMap((entry) => entry.lines.map(keepLine)),
-      maxTokens,
-    )
-  )
-    return undefined;
+  const ordinarySpans = ordinary.flatMap((entry) => entry.lines.map(keepLine));
+  if (!fitWhole(ordinarySpans, maxTokens)) return undefined;
   linkHeadings(entries);
-  const errors = showErrorsOnce(
-    entries.filter((entry) => entry.role === "error"),
-    foldsTraces,
-  );
+  const errors = showErrorsOnce(entries.filter(isError), foldsTraces);
   const warnings = formatWarnings(entries.filter(isCompilerWarning), errors.size > 0 ? FEW_PLACES : Infinity);
   const shown = new Map([...asPrinted(plain.filter((entry) => entry.role !== "error")), ...errors, ...warnings]);
   addHeadings(shown, [...errors.keys(), ...warnings.keys()]);
@@ -107,19 +103,22 @@ function foldToFit(
   characters: number,
 ) {
   const steps = [
+    // The repeats that were set aside from a huge output cannot be shown, so their folds are always made.
     { folds: folds.filter((fold) => fold.members.some(({ lines }) => lines[0].repeats)), tokens: room },
     { folds: folds.filter((fold) => fold.isRoutine), tokens: resultRoom },
     { folds, tokens: room },
   ];
   for (const step of steps) {
     const left = leftByFolds(plain, step.folds);
-    if (fitsIn(left, step.tokens - 2 * step.folds.length * MARKER_TOKENS, characters)) return { left, isOver: false };
+    const markerTokens = step.folds.length * FOLD_MARKER_TOKENS;
+    if (fitsIn(left, step.tokens - markerTokens, characters)) return { left, isOver: false };
   }
   return { left: leftByFolds(plain, folds), isOver: true };
 }
 
+/** For a log over its budget. Errors get their room first, then warnings, then the plain lines. */
 function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStrict }: LogLimits): Span[] {
-  const errors = entries.filter((entry) => entry.role === "error");
+  const errors = entries.filter(isError);
   const warnings = entries.filter((entry) => entry.role === "warning" && entry.diagnostic);
   const plain = entries.filter(isPlain);
   const folding = findFolds(plain);
