@@ -2,7 +2,7 @@
 import { deliverCommand } from "../deliver/command.ts";
 import { collectJUnitReports } from "../deliver/junit-reports.ts";
 import { Capture, readBytes } from "../store/capture.ts";
-import { MAX_OUTPUT_BYTES } from "../system/run-command.ts";
+import { MAX_OUTPUT_BYTES } from "../system/output-limit.ts";
 import { loadSettings } from "../system/settings.ts";
 import { UsageError } from "../text/user-error.ts";
 import { printText } from "./run-tool.ts";

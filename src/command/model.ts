@@ -86,3 +86,8 @@ export function isChosenOutput(part: CommandPart): boolean {
   const isPicked = filters.some((filter) => filter.keeps === "some");
   return showsContents(part) || isViaFile || isPicked || part.args.includes("--setup-show");
 }
+
+/** Whether all these parts do is `echo` or `printf`. That is a program's output like any other, such as a loop's log. */
+export function areOnlyEchoes(parts: readonly CommandPart[]): boolean {
+  return parts.every((part) => part.echoed !== undefined && part.stdout.filters.length === 0);
+}

@@ -48,8 +48,17 @@ const LISTING_CALL =
 const GIT_LOG_VERBS = wordSet("clone fetch pull push gc submodule lfs commit merge rebase bisect");
 const GIT_VALUE_OPTIONS = wordSet("-C -c --git-dir --work-tree");
 
-const FAN_OUT =
-  /^(?:tox|nox|lerna|turbo|nx) |^npm .*(?:--workspaces|-ws|(?:-w|--workspace)\b.* (?:-w|--workspace))\b|^(?:pnpm|bun) (?:.* )?(?:-r|--recursive|--filter|-F|recursive)\b|^yarn workspaces |^dotnet test (?!.*\.(?:[a-z]{2}proj|dll) )|^mix test (?!.*\.exs\b)|^g?make (?:.* )?(?:-[ki]|--keep-going|--ignore-errors) |^docker[ -]compose .*\bup /;
+/** Each is matched against the call, with a space after its last word. */
+const FAN_OUT_CALLS = [
+  /^(?:tox|nox|lerna|turbo|nx) /,
+  /^npm .*(?:--workspaces|-ws|(?:-w|--workspace)\b.* (?:-w|--workspace))\b/,
+  /^(?:pnpm|bun) (?:.* )?(?:-r|--recursive|--filter|-F|recursive)\b/,
+  /^yarn workspaces /,
+  /^dotnet test (?!.*\.(?:[a-z]{2}proj|dll) )/,
+  /^mix test (?!.*\.exs\b)/,
+  /^g?make (?:.* )?(?:-[ki]|-j\d*|--keep-going|--ignore-errors) /,
+  /^docker[ -]compose .*\bup /,
+];
 
 type RoleRule = (call: ProgramCall) => PartRole | undefined;
 
@@ -123,11 +132,12 @@ export function describeProgram(call: ProgramCall): Pick<CommandPart, "role" | "
   const { program, args } = call;
   let role: PartRole | undefined;
   for (const rule of ROLE_RULES) role ??= rule(call);
+  const text = `${[program, ...args].join(" ").slice(0, 500)} `;
   const isOwnRunner = /^(?:mvnw?|gradlew?)$/.test(program) || (program === "bun" && args[0] === "test");
   return {
     role: role ?? "unknown",
     isScript: (TASK_RUNNERS.has(program) || PACKAGE_MANAGERS.has(program)) && !isOwnRunner,
-    fansOut: FAN_OUT.test(`${[program, ...args].join(" ").slice(0, 500)} `),
+    fansOut: FAN_OUT_CALLS.some((pattern) => pattern.test(text)),
   };
 }
 

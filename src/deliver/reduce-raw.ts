@@ -3,7 +3,7 @@ import type { OutputContext, ReducedOutput } from "../reduce/context.ts";
 import { reduceOutput } from "../reduce/route.ts";
 import { type RawOutput, readBytes, readChunks } from "../store/capture.ts";
 import { createSourceLocator } from "../system/locate-source.ts";
-import { createPackageFinder } from "../system/package-folders.ts";
+import { createManifestLookups } from "../system/manifests.ts";
 import { createOutputDecoder, SNIFF_BYTES } from "../text/decode.ts";
 
 export interface ReduceJob {
@@ -19,7 +19,6 @@ function* decodeChunks(raw: RawOutput): Generator<string> {
 
 export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {
   const { cwd } = context;
-  const lookups =
-    cwd === undefined ? {} : { locate: createSourceLocator(cwd), findPackageFolder: createPackageFinder(cwd) };
+  const lookups = cwd === undefined ? {} : { locate: createSourceLocator(cwd), ...createManifestLookups(cwd) };
   return reduceOutput(() => decodeChunks(raw), { ...context, ...lookups });
 }

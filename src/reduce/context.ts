@@ -21,6 +21,8 @@ export interface OutputContext {
   isBudgetExplicit: boolean;
   /** True when the caller said that this is a test run. */
   expectsTests: boolean;
+  /** The text of a script in the `package.json` of `folder`, which is absolute or starts at `cwd`. */
+  readScript?(folder: string, name: string): string | undefined;
   /** The folder of a workspace's package, from `cwd`. */
   findPackageFolder?(name: string): string | undefined;
   /** The JUnit XML that the command wrote or printed, where the caller looked for it. */

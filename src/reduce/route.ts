@@ -1,5 +1,5 @@
 /** The way in for all command output: a table that picks its reducer from the parts of the command. */
-import { type CommandPart, isChosenOutput, reachesUs } from "../command/model.ts";
+import { areOnlyEchoes, type CommandPart, isChosenOutput, reachesUs } from "../command/model.ts";
 import { parseCommand } from "../command/parse.ts";
 import { followSavedOutput } from "../command/saved-output.ts";
 import { type Line, streamLines } from "../text/lines.ts";
@@ -29,7 +29,9 @@ interface OutputReducer {
 
 /** Lines that the agent picked from a test run stay as they are, but `test_compress` must still give a verdict. */
 function isOnlyChosenLines({ printing, context }: CommandOutput): boolean {
-  return printing.length > 0 && printing.every(isChosenOutput) && !(context.expectsTests && printing.some(mayRunTests));
+  return (
+    !areOnlyEchoes(printing) && printing.every(isChosenOutput) && !(context.expectsTests && printing.some(mayRunTests))
+  );
 }
 
 const asData = ({ read, context }: CommandOutput) => ({ reduction: reduceData(read(), context) });

@@ -10,8 +10,6 @@ import { takePipe } from "./pipe.ts";
 import { ProcessTree } from "./process-groups.ts";
 import { shellInvocation } from "./shell.ts";
 
-export { MAX_OUTPUT_BYTES };
-
 /** How long output may trail the shell's exit. Only waited out when a background job holds the pipe open. */
 const DRAIN_MS = 100;
 

@@ -21,7 +21,7 @@ function openFolder(folder: string): Folder {
   return {
     has,
     read: (name) => (has(name) ? decodeText(readFileSync(path.join(folder, name))) : ""),
-    list: (name) => (has(name) ? readdirSync(path.join(folder, name)) : []),
+    list: (name) => (has(`${name}/`) ? readdirSync(path.join(folder, name)) : []),
   };
 }
 

@@ -1,6 +1,6 @@
 // Each part of a compound command gets its own treatment: the data whole, the run reduced.
 import { beforeAll, expect, test } from "vitest";
-import { deliverLog, loadLogs } from "../support/logs.ts";
+import { loadLogs, previewLog } from "../support/logs.ts";
 import { recorded, replayingProject } from "./support/recorded-runners.ts";
 
 const SOURCE = [
@@ -34,8 +34,8 @@ beforeAll(() => {
 
 test("data before and after a run is verbatim, and the run is reduced", async () => {
   const bytes = `${SOURCE}\n${OLD_FAILURE}${PATCH}${LOCK_PATCH}`;
-  const { text } = await deliverLog({ command: "sed -n 1,40p a.go; pytest; git diff", bytes });
-  const [status, ...alone] = (await deliverLog({ command: "pytest", bytes: OLD_FAILURE, exit: 1 })).text.split("\n");
+  const { text } = await previewLog({ command: "sed -n 1,40p a.go; pytest; git diff", bytes });
+  const [status, ...alone] = (await previewLog({ command: "pytest", bytes: OLD_FAILURE, exit: 1 })).text.split("\n");
   expect(text).toContain(/FAILED.*(?=, recall)/.exec(status)[0]);
   expect(text).toContain(`\n${SOURCE}\n${alone.join("\n")}\n${PATCH}`);
   const [, start, end] = /\[… lockfile.*lines (\d+)-(\d+)\]/.exec(text);
@@ -51,7 +51,7 @@ test("no recorded run takes a line of the data around it, or loses a failure to 
   const runs = loadLogs().filter((log) => log.kind === "test" && log.bytes.length < 6000 && !/[|;]/.test(log.command));
   for (const log of runs) {
     const bytes = `${SOURCE}\n${log.bytes.toString().replace(/\n?$/, "\n")}${PATCH}`;
-    const { text } = await deliverLog({ ...log, command: `cat a.go; ${log.command}; git diff`, bytes, exit: 0 });
+    const { text } = await previewLog({ ...log, command: `cat a.go; ${log.command}; git diff`, bytes, exit: 0 });
     expect(text.replaceAll("\r", ""), log.name).toContain(SOURCE.split("\n").slice(4).join("\n"));
     expect(text, log.name).toContain(PATCH.trimEnd());
     for (const name of log.failed) expect(text, log.name).toContain(name);
@@ -96,14 +96,29 @@ test("data that is too long for the reply gives way to the failures", async () =
   }
 });
 
+test("a script's banner goes beside a run, and what the script echoed stays", async () => {
+  const bytes = `\n> a@1.0.0 lint\n> echo clean\n\nclean\n${recorded("pytest_pass_v").bytes}`;
+  expect((await previewLog({ command: "npm run lint && pytest", bytes })).text).toMatch(
+    /^exit 0 pytest PASSED.*\nclean$/,
+  );
+});
+
+test("a loop of echoes is a log, not data", async () => {
+  const text = await exec(
+    'for i in $(seq 9000); do echo "INFO job $i done"; [ $i = 4000 ] && echo "ERROR job $i"; done',
+  );
+  expect(text).toContain("ERROR job 4000");
+  expect(text.length).toBeLessThan(500);
+});
+
 test("a patch after a build keeps its escapes", async () => {
-  expect((await deliverLog({ command: "make && git diff", bytes: `\x1b[1mbuilt\x1b[0m\n${PATCH}` })).text).toContain(
+  expect((await previewLog({ command: "make && git diff", bytes: `\x1b[1mbuilt\x1b[0m\n${PATCH}` })).text).toContain(
     PATCH.trimEnd(),
   );
 });
 
 test("places are given from the root after a cd, unless it failed", async () => {
-  const reply = async (command, bytes) => (await deliverLog({ command, bytes, exit: 1, cwd: "/srv" })).text;
+  const reply = async (command, bytes) => (await previewLog({ command, bytes, exit: 1, cwd: "/srv" })).text;
   for (const command of ["cd api && pytest", "cd /srv/api; pytest", "make -C api test"]) {
     expect(await reply(command, OLD_FAILURE)).toMatch(/^ {2}api\/tests\/\w+\.py:\d+/m);
   }

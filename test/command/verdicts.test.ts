@@ -3,7 +3,8 @@ import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
 import { compareRuns } from "../../src/reduce/history.ts";
 import { propertyRuns } from "../support/fuzz.ts";
-import { deliverLog } from "../support/logs.ts";
+import { previewLog } from "../support/logs.ts";
+import { makeFolder } from "../support/thresh.ts";
 import { commandLists, isPassed } from "./support/lists.ts";
 import { recorded, replayingProject } from "./support/recorded-runners.ts";
 
@@ -87,26 +88,38 @@ test.for([
   ["npm test", `\n> a@1.0.0 test\n> node own.js; pytest\n\n${PASS}`, "the exit code of node is lost"],
   ["npm test && pytest", `\n> a@1.0.0 test\n> node own.js\n\nall good\n${PASS}`, "only 1 of 2 runs seen"],
 ])("the output of %s rules out a pass", async ([command, bytes, reason]) => {
-  expect((await deliverLog({ command, bytes })).text).toMatch(new RegExp(`^exit 0 pytest INCOMPLETE.*${reason}`));
+  expect((await previewLog({ command, bytes })).text).toMatch(new RegExp(`^exit 0 pytest INCOMPLETE.*${reason}`));
 });
 
 test("a linter whose exit code is lost, and that found nothing, leaves the pass", async () => {
-  const { text } = await deliverLog({
+  const { text } = await previewLog({
     command: "pytest; ruff check . | tail -5",
     bytes: `${PASS}All checks passed!\n`,
   });
   expect(text).toMatch(/^exit 0 pytest PASSED.*\nAll checks passed!$/);
 });
 
+test.for([
+  ["pytest", "PASSED"],
+  ["npm run lint && pytest", "PASSED"],
+  ["npm test --workspaces", "INCOMPLETE"],
+  ["npm run all", "INCOMPLETE"],
+  ["npm test", "PASSED"],
+])("the end of a script that is %s is %s", async ([script, verdict]) => {
+  const cwd = makeFolder({ "app/package.json": JSON.stringify({ scripts: { test: script, all: "mocha; pytest" } }) });
+  const bytes = PASS.split("\n").slice(-4).join("\n");
+  expect((await previewLog({ command: "cd app && npm test 2>&1 | tail -3", bytes, cwd })).text).toContain(verdict);
+});
+
 test("a runner that we do not know is never PASSED, and keeps its errors", async () => {
   const checks = Array.from({ length: 900 }, (_, index) => `check ${index} of the ledger: fine`);
-  const green = await deliverLog(
+  const green = await previewLog(
     { command: "./suite", bytes: `${checks.join("\n")}\n900 PASSED\n` },
     { expectsTests: true },
   );
   expect(green.text).toMatch(/^exit 0 INCOMPLETE: no test summary recognised/);
   const failure = "check 450 FAILED: wanted 3, saw 4 (ledger.zig:17)";
-  const red = await deliverLog(
+  const red = await previewLog(
     { command: "./suite", bytes: checks.with(450, failure).join("\n"), exit: 1 },
     { expectsTests: true },
   );
@@ -150,7 +163,7 @@ test("a failure that is now skipped is not fixed", () => {
 
 test("a long run gives its time, and a timeout has a handle and says how to allow more", async () => {
   const status = async (bytes, overrides) =>
-    (await deliverLog({ command: "pytest -v", bytes }, overrides)).text.split("\n")[0];
+    (await previewLog({ command: "pytest -v", bytes }, overrides)).text.split("\n")[0];
   expect(await status(PASS, { elapsedSeconds: 9.4 })).not.toContain("took");
   expect(await status(PASS, { elapsedSeconds: 61.2 })).toMatch(/PASSED: .*, took 61s, recall \w+$/);
   const hung = `${PASS.slice(0, PASS.indexOf(" PASSED"))} `;

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import stripAnsi from "strip-ansi";
 import { expect, test } from "vitest";
 import { propertyRuns } from "../support/fuzz.ts";
-import { deliverLog, loadLogs } from "../support/logs.ts";
+import { loadLogs, previewLog } from "../support/logs.ts";
 import { makeFolder } from "../support/thresh.ts";
 import { recorded } from "./support/recorded-runners.ts";
 
@@ -82,12 +82,12 @@ async function expectSameAsAlone(tool, logs, turns) {
   );
   const lines = [...(tool.opening ?? []), ...(tool.isInterleaved ? interleave(...printed, turns) : printed.flat())];
   const exit = logs.some((log) => log.exit !== 0) ? 1 : 0;
-  const { run } = await deliverLog({ command: tool.command, bytes: `${lines.join("\n")}\n`, exit });
+  const { run } = await previewLog({ command: tool.command, bytes: `${lines.join("\n")}\n`, exit });
 
   // Yarn and Compose do not print a package's command, so a runner is known by its output alone.
   const isCommandShown = lines.some((line) => line.endsWith(logs[0].command));
   const alone = await Promise.all(
-    logs.map(async (log) => (await deliverLog({ ...log, command: isCommandShown ? log.command : undefined })).run),
+    logs.map(async (log) => (await previewLog({ ...log, command: isCommandShown ? log.command : undefined })).run),
   );
   const failures = alone.flatMap((each, index) =>
     (each?.failures ?? []).map((name) => `${tool.label?.(names[index]) ?? names[index]}: ${name}`),
@@ -113,7 +113,7 @@ test("any recorded run, prefixed by any tool and interleaved with another, gives
 });
 
 test.for(WORKSPACE_RUNS)("$name says which packages were cached or did not run", async (log) => {
-  const { text } = await deliverLog(log);
+  const { text } = await previewLog(log);
   const cached = [...stripAnsi(log.bytes.toString()).matchAll(/(@shop\/\w+):test:? +(?:cache hit|\[existing)/g)].map(
     ([, name]) => name,
   );
@@ -129,23 +129,23 @@ const withLines = (name, change) => ({ ...recorded(name), bytes: change(recorded
 test("a package whose runner we do not know rules out a pass, and one with no tests does not", async () => {
   const adding = (script, line) =>
     withLines("pnpm_pass", (text) => `${text}docs test$ ${script}\ndocs test: ${line}\ndocs test: Done\n`);
-  const { text } = await deliverLog(adding("node check.js", "3 links are fine"));
+  const { text } = await previewLog(adding("node check.js", "3 links are fine"));
   expect(text).toMatch(/^exit 0 \S+ INCOMPLETE: 20 passed.*no summary from node in docs.*\ndocs:\n3 links are fine$/);
-  expect((await deliverLog(adding("echo no tests", "no tests"))).text).toMatch(/^exit 0 \S+ PASSED[^\n]*$/);
+  expect((await previewLog(adding("echo no tests", "no tests"))).text).toMatch(/^exit 0 \S+ PASSED[^\n]*$/);
 });
 
 test("a package that fails outside its tests fails the run, even when the exit code is lost", async () => {
   const build = "docs build$ tsc\ndocs build: src/a.ts(3,1): error TS2304: Cannot find name 'x'.\ndocs build: Failed\n";
-  const { text } = await deliverLog({ ...withLines("pnpm_pass", (old) => old + build), command: "pnpm -r ci | cat" });
+  const { text } = await previewLog({ ...withLines("pnpm_pass", (old) => old + build), command: "pnpm -r ci | cat" });
   expect(text).toMatch(/^exit 0 \S+ FAILED.*\ndocs build: FAILED\nsrc\/a\.ts\(3,1\): error/);
 });
 
 test("the end of a workspace run is no pass, and still shows a failure under its package", async () => {
   const tail = (name) => ({ ...withLines(name, (text) => text.split("\n").slice(-41).join("\n")), exit: 0 });
-  expect((await deliverLog({ ...tail("turbo_pass"), command: "turbo test | tail -40" })).text).toMatch(
+  expect((await previewLog({ ...tail("turbo_pass"), command: "turbo test | tail -40" })).text).toMatch(
     /INCOMPLETE.*tail may/,
   );
-  expect((await deliverLog({ ...tail("turbo_fail"), command: "turbo test | tail -40" })).text).toMatch(
+  expect((await previewLog({ ...tail("turbo_fail"), command: "turbo test | tail -40" })).text).toMatch(
     /FAILED.*\n@shop\/\w+ \(packages/,
   );
 });
@@ -153,18 +153,18 @@ test("the end of a workspace run is no pass, and still shows a failure under its
 test("a package's folder is looked up where the tool prints only its name", async () => {
   const cwd = makeFolder({ "services/my api/project.json": '\ufeff{"name": "@shop/api"}', "broken/package.json": "{" });
   const log = withLines("nx_fail", (text) => text.replace(/^npm error.*\n/gm, ""));
-  expect((await deliverLog({ ...log, cwd })).text).toContain("services/my api/src/orders.js:4");
+  expect((await previewLog({ ...log, cwd })).text).toContain("services/my api/src/orders.js:4");
 });
 
 test("packages with no version are told apart, and data after the last one stays", async () => {
   const log = withLines("npm_fail", (text) => `${text.replace(/^> @shop\/\w+@1.0.0 /gm, "> ")}one\n  two  \n`);
-  const { text } = await deliverLog({ ...log, command: `${log.command}; cat a.py`, exit: 0 });
+  const { text } = await previewLog({ ...log, command: `${log.command}; cat a.py`, exit: 0 });
   expect(text).toMatch(/^exit 0 \S+ FAILED: 3 failed, 17 passed.*\n@shop\/api \(packages\/api\): 2 failed/);
   expect(text.endsWith("\none\n  two  ")).toBe(true);
 });
 
 test("a failure that repeats in every environment is said once", async () => {
-  const { text } = await deliverLog(recorded("tox_pytest_fail"));
+  const { text } = await previewLog(recorded("tox_pytest_fail"));
   expect(text).toMatch(/\nagain: 3 failed.*\n {2}the same as in all\npassed: fine$/);
 });
 
@@ -177,7 +177,7 @@ test("Compose's stopping of a database is no failure, and its log stays out of a
     "tests-1 exited with code 0",
     "db-1 exited with code 137",
   ];
-  const { text } = await deliverLog({ command: "docker compose up --exit-code-from tests", bytes: lines.join("\n") });
+  const { text } = await previewLog({ command: "docker compose up --exit-code-from tests", bytes: lines.join("\n") });
   expect(text).toMatch(/^exit 0 pytest PASSED[^\n]*$/);
 });
 
@@ -192,7 +192,7 @@ test("a long build is sorted by package, and a short one is left in order", asyn
       "b build: Failed",
       "",
     ].join("\n");
-  const reply = async (count) => (await deliverLog({ command: "pnpm -r build", bytes: output(count), exit: 1 })).text;
+  const reply = async (count) => (await previewLog({ command: "pnpm -r build", bytes: output(count), exit: 1 })).text;
   expect(await reply(3)).toBe(`exit 1\n${output(3)}`);
   expect(await reply(900)).toMatch(/^exit 1.*\nb build: FAILED\n.*\nx\.ts\(1,1\): error TS1: no\na build/s);
 });

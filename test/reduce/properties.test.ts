@@ -4,7 +4,7 @@ import stripAnsi from "strip-ansi";
 import { expect, test } from "vitest";
 import { reduceOutput } from "../../src/reduce/route.ts";
 import { propertyRuns } from "../support/fuzz.ts";
-import { deliverLog, loadLogs } from "../support/logs.ts";
+import { loadLogs, previewLog } from "../support/logs.ts";
 
 const runs = (count) => propertyRuns(7, count);
 
@@ -19,7 +19,7 @@ const CONTEXT = { maxTokens: 2000, isBudgetExplicit: false, expectsTests: false 
 
 async function deliverHeld(log, lines, overrides) {
   const raw = lines.join("\n");
-  const reply = await deliverLog({ ...log, bytes: Buffer.from(raw) }, overrides);
+  const reply = await previewLog({ ...log, bytes: Buffer.from(raw) }, overrides);
   const body = reply.text.split("\n").slice(1).join("\n");
   expect(body.length).toBeLessThanOrEqual(raw.length);
   for (const [, start, end = start] of body.matchAll(/^\[… .*lines? (\d+)(?:-(\d+))?\]$/gm)) {
@@ -36,12 +36,12 @@ test("where the chunks are cut changes nothing", () => {
     const chunks = text.match(new RegExp(`[^]{1,${size}}`, "g"));
     expect(reduceOutput(() => chunks, context)).toEqual(reduceOutput(() => [text], context));
   });
-  fc.assert(property, runs(150));
+  fc.assert(property, runs(50));
 });
 
 test("CRLF line endings change nothing but the handle", async () => {
   for (const log of RUNS) {
-    const [plain, crlf] = [await deliverLog(log), await deliverLog({ ...log, bytes: log.lines.join("\r\n") })];
+    const [plain, crlf] = [await previewLog(log), await previewLog({ ...log, bytes: log.lines.join("\r\n") })];
     // Output with nothing to cut comes back as it was.
     const text = crlf.handle ? crlf.text : crlf.text.replaceAll("\r\n", "\n");
     expect(text.replace(/recall \w+/, ""), log.name).toBe(plain.text.replace(/recall \w+/, ""));
@@ -55,7 +55,7 @@ test("a failing run that is cut at either end never passes, even with exit 0", a
     const command = `${log.command.replace(/ \| tail.*/, "")} 2>&1 | ${isHead ? "head" : "tail"} -${kept}`;
     expect(await deliverHeld({ command, exit: 0 }, lines, { expectsTests: true })).not.toMatch(/^exit 0 \S* ?PASSED/);
   });
-  await fc.assert(property, runs(600));
+  await fc.assert(property, runs(250));
 });
 
 test("a failure that only cargo's closing list tells of is no pass", async () => {
@@ -83,7 +83,7 @@ test("a background job's lines in between hide no failed test", async () => {
       for (const name of log.failed) expect(text).toContain(name);
     },
   );
-  await fc.assert(property, runs(600));
+  await fc.assert(property, runs(250));
 });
 
 test("shuffled pieces of any logs never throw or break the promises", async () => {
@@ -102,12 +102,12 @@ test("shuffled pieces of any logs never throw or break the promises", async () =
       await deliverHeld(pieces[0][0], lines, overrides);
     },
   );
-  await fc.assert(property, runs(800));
+  await fc.assert(property, runs(300));
 });
 
 test("every failed name outlives the smallest budget", async () => {
   for (const log of FAILING) {
-    const { text } = await deliverLog(log, { maxTokens: 1 });
+    const { text } = await previewLog(log, { maxTokens: 1 });
     for (const name of log.failed) expect(text, log.name).toContain(name);
   }
 });

@@ -28,15 +28,20 @@ function readLogs() {
 
 const NO_HISTORY = { saveOutput: (capture) => capture.save(), readFailing() {}, writeFailing() {} };
 
+const NO_STORAGE = { ...NO_HISTORY, saveOutput: () => "unstored" };
+
+/** `deliverLog` without the stored copy, which takes half its time. For tests that deliver hundreds of logs. */
+export const previewLog = (log, overrides = {}) => deliverLog(log, overrides, NO_STORAGE);
+
 /** What `thresh filter` would answer, with no history of earlier runs. */
-export async function deliverLog({ bytes, command, exit = 0, cwd }, overrides = {}) {
+export async function deliverLog({ bytes, command, exit = 0, cwd }, overrides = {}, storage = NO_HISTORY) {
   const capture = Capture.of(bytes);
   const budget = { maxTokens: 2000, isBudgetExplicit: overrides.maxTokens !== undefined };
   try {
     const ending = { kind: "exit", code: exit };
     return await deliverCommand(
       { capture, ending, command, cwd, expectsTests: false, ...budget, ...overrides },
-      { storage: NO_HISTORY },
+      { storage },
     );
   } finally {
     capture.close();

@@ -12,7 +12,7 @@ import type { WorkspaceOutput } from "../workspaces/streams.ts";
 import { folderOfOnlyFailure, readWorkspace } from "../workspaces/tools.ts";
 import { mayRunTests } from "./split-around-runs.ts";
 
-export interface OutputSection extends PrintedLines {
+export interface CommandSection extends PrintedLines {
   /** The parts that print here. */
   printing: CommandPart[];
   /** The lines outside any package, with their runs. */
@@ -42,7 +42,7 @@ function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], co
 }
 
 /** For runs that `splitAroundRuns` could not tell from those in a shown file. No count or failure of theirs is trusted. */
-function distrustRuns(section: OutputSection): OutputSection {
+function distrustRuns(section: CommandSection): CommandSection {
   if (!section.printing.some((part) => part.role === "tests")) return { ...section, reports: [], doubts: [] };
   const reports = [newReport(section.reports[0]?.runner ?? "", 0, section.lines.length)];
   return { ...section, reports, doubts: ["the run cannot be told from the file shown with it"] };
@@ -52,7 +52,7 @@ export function readSection(
   printed: PrintedLines,
   allParts: readonly CommandPart[],
   context: OutputContext,
-): OutputSection {
+): CommandSection {
   const { parts, lines } = printed;
   const isBesideSavedRun = parts.some(mayShowSavedRun);
   const output = isBesideSavedRun ? undefined : readWorkspace(printed);

@@ -1,5 +1,5 @@
 /** Splits an output into the sections that its parts printed, and gives each the treatment that it would get alone. */
-import { type CommandPart, isChosenOutput } from "../../command/model.ts";
+import { areOnlyEchoes, type CommandPart, isChosenOutput } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import type { Span } from "../../text/reduction.ts";
 import type { OutputContext, ReadOutput, ReducedOutput } from "../context.ts";
@@ -7,14 +7,14 @@ import { keepAll } from "../data.ts";
 import { fitLog, reduceBesideData, reduceLog, reduceUnknown } from "../noise/log.ts";
 import { isBlank } from "../scan.ts";
 import { sizeOfSpans } from "../size.ts";
-import { expandScripts, findBanners } from "../tests/package-scripts.ts";
+import { expandScripts, findBanners, markHiddenFanOut, wrapperNoiseIn } from "../tests/package-scripts.ts";
 import { reduceTests } from "../tests/reduce-tests.ts";
 import type { Report } from "../tests/report.ts";
 import { summarise } from "../tests/summarise.ts";
 import type { TestRun } from "../tests/test-run.ts";
 import { mayHaveSkippedPackages, reduceWorkspace } from "../workspaces/reduce-workspace.ts";
 import { findEchoedFailures, splitAtEchoes } from "./echoes.ts";
-import { type OutputSection, readSection } from "./read-section.ts";
+import { type CommandSection, readSection } from "./read-section.ts";
 import { fitDataSections, RawRanges } from "./shown-data.ts";
 import { mayRunTests, printsData, splitAroundRuns, splitBeforePatch } from "./split-around-runs.ts";
 
@@ -27,40 +27,50 @@ interface Surroundings {
   endLine: number;
   /** How much of the reply limit the section may fill. */
   replyShare: number;
+  /** Some section of the output holds a test run. */
+  isBesideRuns: boolean;
 }
 
 interface SectionReducer {
   name: string;
-  applies(section: OutputSection, context: OutputContext): boolean;
-  reduce(section: OutputSection, surroundings: Surroundings): Span[];
+  applies(section: CommandSection, context: OutputContext): boolean;
+  reduce(section: CommandSection, surroundings: Surroundings): Span[];
 }
 
 /** The share of the budget for what a workspace tool printed outside its packages. */
 const TOOL_LINES_SHARE = 0.3;
 
 /** Output without tests is sorted by package only when it must be cut. The order of services' logs always matters. */
-function isWorthSorting({ workspace, reports, lines }: OutputSection, { maxTokens }: OutputContext): boolean {
+function isWorthSorting({ workspace, reports, lines }: CommandSection, { maxTokens }: OutputContext): boolean {
   if (!workspace || reports.length > 0) return workspace !== undefined;
   return workspace.output.tool !== "docker compose" && sizeOfSpans(keepAll(lines), maxTokens).tokens > maxTokens;
 }
 
-function reducePackages({ workspace, own }: OutputSection, { context, replyShare }: Surroundings): Span[] {
+function reducePackages({ workspace, own }: CommandSection, { context, replyShare }: Surroundings): Span[] {
   const packages = workspace ? reduceWorkspace(workspace.output, workspace.tasks, context, replyShare) : [];
   if (own.reports.length > 0) return [...packages, ...reduceTests(own, context, replyShare / 2)];
   const others = own.lines.filter((line) => !isBlank(line.text) && !own.isWrapperNoise(line));
   return [...packages, ...fitLog(others, Math.ceil(context.maxTokens * TOOL_LINES_SHARE))];
 }
 
+/** Beside a test run, a script's banner goes, as it does right before the run. */
+function linesToReduce({ lines }: CommandSection, { isBesideRuns }: Surroundings): readonly Line[] {
+  if (!isBesideRuns) return lines;
+  const isNoise = wrapperNoiseIn(lines, findBanners(lines));
+  const kept = lines.filter((line) => !isNoise(line));
+  return kept.every((line) => isBlank(line.text)) ? [] : kept;
+}
+
 /** The first row that applies reduces the section. */
 const SECTION_REDUCERS: readonly SectionReducer[] = [
   {
     name: "echo",
-    applies: ({ printing, lines }) => lines.length <= 1 && printing.every((part) => part.echoed !== undefined),
+    applies: ({ printing, lines }) => lines.length === 1 && printing.length > 0 && areOnlyEchoes(printing),
     reduce: ({ lines }) => keepAll(lines),
   },
   {
     name: "data",
-    applies: ({ printing }) => printing.length > 0 && printing.every(isChosenOutput),
+    applies: ({ printing }) => !areOnlyEchoes(printing) && printing.every(isChosenOutput),
     reduce({ lines, printing }, { raw, endLine, context }) {
       const isPatch = printing.some((part) => part.role === "patch");
       return raw.reduce({ startLine: lines[0]?.number ?? 1, endLine }, isPatch, context);
@@ -68,7 +78,7 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
   },
   {
     name: "data beside other output",
-    applies: ({ printing }) => printing.some(printsData),
+    applies: ({ printing }) => !areOnlyEchoes(printing) && printing.some(printsData),
     reduce: ({ lines }, { context }) => reduceBesideData(lines, context),
   },
   { name: "workspace", applies: isWorthSorting, reduce: reducePackages },
@@ -81,12 +91,12 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
     name: "log",
     applies: ({ printing }) =>
       printing.some(mayRunTests) && printing.filter(mayRunTests).every((part) => part.role === "log"),
-    reduce: ({ lines }, { context }) => reduceLog(lines, context),
+    reduce: (section, around) => reduceLog(linesToReduce(section, around), around.context),
   },
   {
     name: "unknown",
     applies: () => true,
-    reduce: ({ lines }, { context, read }) => reduceUnknown(lines, context, read),
+    reduce: (section, around) => reduceUnknown(linesToReduce(section, around), around.context, around.read),
   },
 ];
 
@@ -102,7 +112,7 @@ function findExitCodeOwner(parts: readonly CommandPart[]): string | undefined {
 }
 
 function summariseSections(
-  sections: readonly OutputSection[],
+  sections: readonly CommandSection[],
   lines: readonly Line[],
   parts: readonly CommandPart[],
 ): TestRun | undefined {
@@ -132,7 +142,7 @@ const longestSeconds = (reports: readonly Report[]) =>
   reports.reduce((longest, report) => Math.max(longest, report.durationSeconds ?? 0), 0);
 
 /** The share of the budget that each section gets. Data has a budget only where the caller chose one. */
-function budgetShareOf(sections: readonly OutputSection[], { isBudgetExplicit }: OutputContext): number {
+function budgetShareOf(sections: readonly CommandSection[], { isBudgetExplicit }: OutputContext): number {
   const usesBudget = (part: CommandPart) => mayRunTests(part) || (isBudgetExplicit && printsData(part));
   const count = sections.filter(({ printing }) => printing.some(usesBudget)).length;
   return Math.min(1, (isBudgetExplicit ? 1 : MAX_FULL_BUDGETS) / count);
@@ -145,7 +155,7 @@ export function reduceSections(
   read: ReadOutput,
   context: OutputContext,
 ): ReducedOutput {
-  const parts = expandScripts(commandParts, findBanners(lines));
+  const parts = expandScripts(commandParts, findBanners(lines)).map((part) => markHiddenFanOut(part, context));
   const sections = splitAtEchoes({ lines, parts })
     .flatMap((printed) => splitAroundRuns(printed, context))
     .flatMap(splitBeforePatch)
@@ -155,6 +165,7 @@ export function reduceSections(
   const shared = {
     context: { ...context, maxTokens: Math.ceil(context.maxTokens * budgetShareOf(shown, context)) },
     raw: new RawRanges(read),
+    isBesideRuns: shown.some(({ reports }) => reports.length > 0),
     read: shown.length === 1 ? read : undefined,
     replyShare: 1 / Math.max(1, shown.filter(({ reports }) => reports.length > 0).length),
   };

@@ -35,9 +35,11 @@ export function isComplaint({ text }: Line, parts: readonly CommandPart[]): bool
 }
 
 /** A part must show a summary if it runs tests, or if it may and nothing else tells how it ended. */
-function needsSummary(part: CommandPart): boolean {
+function needsSummary(part: CommandPart, parts: readonly CommandPart[]): boolean {
   if (part.role === "tests") return part.runs !== "branch" || isLost(part);
-  return part.role === "unknown" && isLost(part) && part.stdout.to !== "program" && part.runs !== "background";
+  // A background job that nobody waits for is a server for the tests.
+  const isServer = part.runs === "background" && !parts.some((each) => each.program === "wait");
+  return part.role === "unknown" && isLost(part) && part.stdout.to !== "program" && !isServer;
 }
 
 /** The filters that may have dropped lines. A `head` or `tail` that gave fewer lines than it allows dropped none. */
@@ -93,8 +95,8 @@ const checkFilters: PartCheck = (part, { lineCount, parts, reports }) => {
 };
 
 /** A run that is stopped between two packages, or a round of a loop that prints nothing, leaves no trace. */
-const checkSilentEnd: PartCheck = (part, { reports }) => {
-  if (!isLost(part) || !needsSummary(part)) return undefined;
+const checkSilentEnd: PartCheck = (part, { parts, reports }) => {
+  if (!isLost(part) || !needsSummary(part, parts)) return undefined;
   if (part.runs === "repeatedly") return `the loop lost the exit codes of ${nameOf(part)}`;
   const hasSeveralSummaries = part.isScript || reports.some((report) => report.hasPartialSummaries);
   const mayBeStopped = part.runs === "background" || part.wrappers.some((name) => name.endsWith("timeout"));
@@ -104,7 +106,7 @@ const checkSilentEnd: PartCheck = (part, { reports }) => {
 const PART_CHECKS = [checkDestination, checkFilters, checkSilentEnd];
 
 function checkSummaryCount({ parts, reports, otherRunCount }: Evidence): string | undefined {
-  const needing = parts.filter(needsSummary);
+  const needing = parts.filter((part) => needsSummary(part, parts));
   // Consecutive runs of `go test` or `cargo test` read as one. Their exit codes must then vouch for them.
   const isVouched = (part: CommandPart) => part.exit === "kept" && !part.isScript && part.stdout.to === "us";
   const merged = needing.filter(
@@ -124,7 +126,8 @@ function checkSummaryCount({ parts, reports, otherRunCount }: Evidence): string 
 function checkOtherOutput({ lines, parts, reports, isWrapperNoise }: LinesWithRuns): string | undefined {
   const lost = parts.filter((part) => isLost(part) && reachesUs(part) && !showsContents(part));
   const other =
-    lost.find((part) => part.role === "log") ?? (parts.filter(needsSummary).length > 1 ? lost[0] : undefined);
+    lost.find((part) => part.role === "log") ??
+    (parts.filter((part) => needsSummary(part, parts)).length > 1 ? lost[0] : undefined);
   const gaps = reports.map((report, index) => lines.slice(reports[index - 1]?.end ?? 0, report.start));
   const watched = [...(other ? gaps.flat() : []), ...lines.slice(reports.at(-1)?.end)];
   const isFailure = (line: Line) =>
@@ -161,7 +164,9 @@ export function countSpannedLines(lines: readonly Line[]): number {
 /** The reasons, worded for the status line, with the most telling first. */
 export function findDoubts(runs: LinesWithRuns, allParts: readonly CommandPart[], packages?: PackagesBeside): string[] {
   const found = { ...runs, lineCount: countSpannedLines(runs.lines), otherRunCount: 0, ...packages };
-  const runnable = found.parts.filter((part) => part.role === "tests" || needsSummary(part) || part.role === "log");
+  const runnable = found.parts.filter(
+    (part) => part.role === "tests" || needsSummary(part, found.parts) || part.role === "log",
+  );
   const unfinished = found.reports.find((report) => !report.hasSummary);
   return [
     checkComplaints(found, allParts),

@@ -2,6 +2,7 @@
 import type { CommandPart } from "../../command/model.ts";
 import { parseCommand } from "../../command/parse.ts";
 import type { Line } from "../../text/lines.ts";
+import type { OutputContext } from "../context.ts";
 import { anyOf, textAt } from "../scan.ts";
 
 /** `> shop@1.0.0 test`, to which pnpm adds the package's folder. */
@@ -68,6 +69,27 @@ export function expandScripts(parts: readonly CommandPart[], banners: readonly S
     from = at;
   }
   return expanded;
+}
+
+/** Scripts call scripts, and may call themselves. */
+const MAX_SCRIPT_DEPTH = 3;
+
+/** Whether a package script, by its text on disk, goes on after a failure: `npm test --workspaces`, `mocha; jest`. */
+function goesOnAfterFailure(part: CommandPart, context: OutputContext, depth = 0): boolean {
+  const { program, args, folder } = part;
+  const name = args.find((word) => !/^(?:-|run$|run-script$)/.test(word));
+  if (!/^(?:npm|pnpm|yarn)$/.test(program) || name === undefined || folder === undefined || depth === MAX_SCRIPT_DEPTH)
+    return false;
+  const text = context.readScript?.(folder, name === "t" ? "test" : name);
+  const inner = text === undefined ? [] : parseScript(text, { ...part, exit: "kept" });
+  const isLostRun = (each: CommandPart) => each.role === "tests" && each.exit === "lost";
+  return inner.some((each) => each.fansOut || isLostRun(each) || goesOnAfterFailure(each, context, depth + 1));
+}
+
+/** `npm test | tail` cuts off the banner that would tell whether the last summary speaks for the whole script. */
+export function markHiddenFanOut(part: CommandPart, context: OutputContext): CommandPart {
+  const isCut = part.exit === "lost" && part.stdout.filters.length > 0;
+  return isCut && part.role === "tests" && goesOnAfterFailure(part, context) ? { ...part, fansOut: true } : part;
 }
 
 /** `make` and `just` print a recipe's line as it is. Bun puts `$` before it, and mise the task's name too. */

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync } from "node:fs";
 import path from "node:path";
-import { deliverLog, loadLogs } from "../../support/logs.ts";
+import { loadLogs, previewLog } from "../../support/logs.ts";
 import { makeFolder } from "../../support/thresh.ts";
 
 const RECORDINGS = {
@@ -33,6 +33,6 @@ export function replayingProject(files = {}) {
   return async (command, overrides) => {
     const { stdout, status } = spawnSync("bash", ["-c", `exec 2>&1; eval "$1"`, "bash", command], { cwd: folder, env });
     const log = { bytes: stdout, command, exit: status ?? 1, cwd: folder };
-    return (await deliverLog(log, { expectsTests: true, ...overrides })).text;
+    return (await previewLog(log, { expectsTests: true, ...overrides })).text;
   };
 }

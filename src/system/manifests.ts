@@ -1,4 +1,4 @@
-/** Finds the folder of a workspace's package by its name, which is all that Nx, Lerna and Yarn may print of it. */
+/** Reads from a project's manifests what its tools' output may leave out: a package's folder, and a script's text. */
 import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { decodeText } from "../text/decode.ts";
@@ -18,11 +18,11 @@ function listFolder(folder: string) {
   }
 }
 
-function nameIn(manifest: string): unknown {
+function readManifest(file: string): { name?: unknown; scripts?: Record<string, unknown> } | undefined {
   try {
-    return JSON.parse(decodeText(readFileSync(manifest))).name;
+    return JSON.parse(decodeText(readFileSync(file)));
   } catch {
-    // A broken manifest belongs to no package that could have run.
+    // A missing or broken manifest belongs to no package that could have run.
     return undefined;
   }
 }
@@ -33,7 +33,9 @@ function mapPackages(root: string): Map<unknown, string> {
   for (const folder of queue) {
     for (const entry of listFolder(path.join(root, folder))) {
       const name =
-        entry.isFile() && MANIFESTS.has(entry.name) ? nameIn(path.join(root, folder, entry.name)) : undefined;
+        entry.isFile() && MANIFESTS.has(entry.name)
+          ? readManifest(path.join(root, folder, entry.name))?.name
+          : undefined;
       if (name !== undefined && !folders.has(name)) folders.set(name, folder);
       const isWorthVisiting = entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name) && queue.length < MAX_FOLDERS;
       if (isWorthVisiting) queue.push(path.posix.join(folder, entry.name));
@@ -42,11 +44,17 @@ function mapPackages(root: string): Map<unknown, string> {
   return folders;
 }
 
-/** Gives a lookup from a package's name to its folder under `root`. The disk is read on first use. */
-export function createPackageFinder(root: string): (name: string) => string | undefined {
+/** The disk is read on first use, which few outputs need. */
+export function createManifestLookups(root: string) {
   let folders: Map<unknown, string> | undefined;
-  return (name) => {
-    folders ??= mapPackages(root);
-    return folders.get(name) || undefined;
+  return {
+    findPackageFolder(name: string): string | undefined {
+      folders ??= mapPackages(root);
+      return folders.get(name) || undefined;
+    },
+    readScript(folder: string, name: string): string | undefined {
+      const script = readManifest(path.resolve(root, folder, "package.json"))?.scripts?.[name];
+      return typeof script === "string" ? script : undefined;
+    },
   };
 }
