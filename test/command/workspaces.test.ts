@@ -17,9 +17,10 @@ const TOOLS = [
   {
     command: "pnpm -r --no-bail test",
     isInterleaved: true,
+    // pnpm drops empty lines.
     print: ({ name, command, lines, exit }) => [
       `packages/${name} test$ ${command}`,
-      ...prefixed(`packages/${name} test: `, [...lines, exit ? "Failed" : "Done"]),
+      ...prefixed(`packages/${name} test: `, [...lines.filter(Boolean), exit ? "Failed" : "Done"]),
     ],
     label: (name) => `packages/${name}`,
   },

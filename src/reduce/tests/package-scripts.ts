@@ -26,11 +26,13 @@ export interface ScriptBanner {
   text: string;
 }
 
-export function bannerAt(lines: readonly Line[], index: number): ScriptBanner | undefined {
+function bannerAt(lines: readonly Line[], index: number): ScriptBanner | undefined {
   const [first, second] = [textAt(lines, index), textAt(lines, index + 1)];
   if (first.startsWith("yarn run v") && second.startsWith("$ ")) return { index, text: second.slice(2) };
-  const match = second.startsWith("> ") && textAt(lines, index - 1).trim() === "" && NPM_BANNER.exec(first);
-  return match ? { index, packageName: match[1], name: match[2], folder: match[3], text: second.slice(2) } : undefined;
+  const match = second.startsWith("> ") ? NPM_BANNER.exec(first) : null;
+  // Without a package's name, only the empty line above tells a banner from quoted text.
+  if (!match || (match[1] === undefined && textAt(lines, index - 1).trim() !== "")) return undefined;
+  return { index, packageName: match[1], name: match[2], folder: match[3], text: second.slice(2) };
 }
 
 export function findBanners(lines: readonly Line[]): ScriptBanner[] {
