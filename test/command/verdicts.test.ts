@@ -59,6 +59,8 @@ test.for([
   ["pytest dies; jest ok", "the pytest run has no summary"],
   ["cd nosuch; pytest ok", "a command failed at line 1"],
   ["cd nosuch 2>/dev/null; pytest ok", "cd may have failed unseen"],
+  ["(cd nosuch; pytest ok) 2>&1 | tail -6", "cd may have failed unseen"],
+  ["false & wait; pytest ok", "the exit code of false is lost"],
   ["rm nosuch; pytest ok", "a command failed at line 1"],
   ["vitest-missing; pytest ok", "a command failed at line 1"],
   ["sh lint.sh; pytest ok", "the exit code of sh is lost"],

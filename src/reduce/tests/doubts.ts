@@ -2,7 +2,13 @@
  * Finds the reasons why a command that exited 0 with green summaries may still have failed. Any one rules out PASSED.
  * Nearly all concern a part whose exit code is lost, since only its output can then tell how it ended.
  */
-import { type CommandPart, type OutputFilter, reachesUs, showsContents } from "../../command/model.ts";
+import {
+  type CommandPart,
+  type Destination,
+  type OutputFilter,
+  reachesUs,
+  showsContents,
+} from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import { isErrorLine, isWarningLine } from "../noise/salience.ts";
 import type { FoundReport, LinesWithRuns } from "./find-runs.ts";
@@ -43,8 +49,8 @@ function needsSummary(part: CommandPart, parts: readonly CommandPart[]): boolean
 }
 
 /** The filters that may have dropped lines. A `head` or `tail` that gave fewer lines than it allows dropped none. */
-function cuttingFilters({ stdout }: CommandPart, lineCount: number): OutputFilter[] {
-  const filters = stdout.filters.filter((filter) => filter.keeps !== "all");
+function cuttingFilters(stream: Destination, lineCount: number): OutputFilter[] {
+  const filters = stream.filters.filter((filter) => filter.keeps !== "all");
   const lastCut = filters.findLastIndex((filter) => filter.lineCount === undefined || lineCount >= filter.lineCount);
   return filters.slice(0, lastCut + 1).filter((filter) => !filter.isHarmless);
 }
@@ -89,7 +95,7 @@ const checkFilters: PartCheck = (part, { lineCount, parts, reports }) => {
   const othersCount = isBeside
     ? reports.reduce((total, { start, end, stray }) => total + end - start - stray.length, 0)
     : 0;
-  const cutting = cuttingFilters(part, lineCount - othersCount);
+  const cutting = cuttingFilters(part.stdout, lineCount - othersCount);
   const filter = cutting.find((each) => each.keeps !== "tail" || !isEndEnough(part, each, reports));
   return filter && `${filter.program} may have hidden a failure of ${nameOf(part)}`;
 };
@@ -140,8 +146,10 @@ function checkOtherOutput({ lines, parts, reports, isWrapperNoise }: LinesWithRu
     : undefined;
 }
 
-function checkSilentParts({ parts }: LinesWithRuns): string | undefined {
-  const part = parts.find((each) => /^(?:cd|pushd)$/.test(each.program) && isLost(each) && each.stderr.to !== "us");
+/** After a failed `cd`, the tests that passed are another folder's. */
+function checkFolderChanges({ parts, lineCount }: Evidence): string | undefined {
+  const isUnheard = ({ stderr }: CommandPart) => stderr.to !== "us" || cuttingFilters(stderr, lineCount).length > 0;
+  const part = parts.find((each) => /^(?:cd|pushd)$/.test(each.program) && isLost(each) && isUnheard(each));
   return part && `${part.program} may have failed unseen`;
 }
 
@@ -174,6 +182,6 @@ export function findDoubts(runs: LinesWithRuns, allParts: readonly CommandPart[]
     unfinished && `the ${unfinished.runner} run has no summary`,
     checkSummaryCount(found),
     checkOtherOutput(found),
-    checkSilentParts(found),
+    checkFolderChanges(found),
   ].filter((doubt) => doubt !== undefined);
 }
