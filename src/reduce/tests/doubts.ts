@@ -111,17 +111,21 @@ const checkSilentEnd: PartCheck = (part, { parts, reports }) => {
 
 const PART_CHECKS = [checkDestination, checkFilters, checkSilentEnd];
 
+/** Consecutive runs of `go test` or `cargo test` may read as one. Gives how many did, and have an exit code to vouch for them. */
+function countMergedRuns(needing: readonly CommandPart[], reports: readonly FoundReport[]): number {
+  const runners = new Set(reports.filter((report) => report.hasPartialSummaries).map((report) => report.runner));
+  const counts = [...runners].map((runner) => {
+    const own = needing.filter((part) => part.program === runner);
+    const vouched = own.slice(0, -1).filter((part) => part.exit === "kept" && part.stdout.to === "us");
+    const missing = own.length - reports.filter((report) => report.runner === runner).length;
+    return Math.max(0, Math.min(missing, vouched.length));
+  });
+  return counts.reduce((total, count) => total + count, 0);
+}
+
 function checkSummaryCount({ parts, reports, otherRunCount }: Evidence): string | undefined {
   const needing = parts.filter((part) => needsSummary(part, parts));
-  // Consecutive runs of `go test` or `cargo test` read as one. Their exit codes must then vouch for them.
-  const isVouched = (part: CommandPart) => part.exit === "kept" && !part.isScript && part.stdout.to === "us";
-  const merged = needing.filter(
-    (part, index) =>
-      reports.some((report) => report.hasPartialSummaries && report.runner === part.program) &&
-      needing.slice(index + 1).some((later) => later.program === part.program) &&
-      isVouched(part),
-  );
-  const [wanted, seen] = [needing.length - merged.length, reports.length + otherRunCount];
+  const [wanted, seen] = [needing.length, reports.length + countMergedRuns(needing, reports) + otherRunCount];
   if (seen >= wanted) return undefined;
   const unknown = needing.find((part) => part.role === "unknown");
   if (unknown) return `the exit code of ${nameOf(unknown)} is lost`;
