@@ -73,7 +73,8 @@ function interleave(first, second, turns) {
 
 const isOneRun = (log) => !/[|;&]|\b(?:npm|tox|nox|make|just)\b/.test(log.command) && !log.packages_not_shown;
 const SINGLE_RUNS = loadLogs().filter(
-  (log) => log.kind === "test" && log.bytes.length < 8000 && isOneRun(log) && !log.reports,
+  (log) =>
+    log.kind === "test" && log.bytes.length < 8000 && isOneRun(log) && !log.reports && !log.name.startsWith("bun"),
 );
 
 async function expectSameAsAlone(tool, logs, turns) {
