@@ -2,7 +2,7 @@
 import { type CommandPart, reachesUs } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import type { OutputContext } from "../context.ts";
-import { anyAtStart, seek, textAt } from "../scan.ts";
+import { anyAtStart, compileOnce, seek, textAt } from "../scan.ts";
 import { clipBeside } from "./message.ts";
 import { findBanners, findEchoedRunners, wrapperNoiseIn } from "./package-scripts.ts";
 import type { Report, Runner, Sighting } from "./report.ts";
@@ -37,7 +37,7 @@ function clipForParsing(line: Line, index: number, lines: readonly Line[]): Line
 }
 
 const signaturesOf = (runners: readonly Runner[]) => anyAtStart(runners.map((runner) => runner.signature));
-const ANY_SIGNATURE = signaturesOf(RUNNERS);
+const anySignature = compileOnce(signaturesOf(RUNNERS));
 
 type Search = Omit<Sighting, "at" | "floor">;
 
@@ -46,7 +46,7 @@ function readReports(sighting: Search, only?: Runner): FoundReport[] {
   const { lines } = sighting;
   const reports: FoundReport[] = [];
   let runners = only ? [only] : RUNNERS;
-  let signatures = only ? signaturesOf(runners) : ANY_SIGNATURE;
+  let signatures = only ? signaturesOf(runners) : anySignature();
   let floor = 0;
   for (let at = seek(lines, 0, signatures); at < lines.length; at = seek(lines, Math.max(at, floor), signatures)) {
     const runner = runners.find((each) => each.signature.test(textAt(lines, at)));
