@@ -1,4 +1,4 @@
-// Builds dist/ (the command, its workers, the Claude Code hook, the grammars) and plugins/thresh-guard.js.
+// Builds dist/ (the command, its workers, the Claude Code hook, the grammars) and the code in plugins/.
 import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -66,8 +66,18 @@ const results = await Promise.all([
     format: "cjs",
     banner: {},
   }),
-  // Users copy the guard away, so it is one file.
+  // Users copy these two away, so each is one file.
+  build({ ...shared, entryPoints: ["src/hosts/pi/extension.ts"], outfile: "plugins/pi/thresh.js" }),
   build({ ...shared, entryPoints: ["src/hosts/opencode/guard.ts"], outfile: "plugins/thresh-guard.js" }),
 ]);
+// Claude Code installs a plugin from a git URL with no build, so this file is committed, and stays readable.
+await build({
+  entryPoints: ["src/hosts/claude-code/mod.ts"],
+  outfile: "plugins/claude-code/hooks/mod.js",
+  banner: {
+    js: "// Built from src/hosts/claude-code/mod.ts, which has the comments. Edit that file, and run `npm run build`.",
+  },
+  logLevel: "warning",
+});
 const grammarPackages = copyGrammars();
 writeNotices([...results.flatMap((result) => Object.keys(result.metafile.inputs)), ...grammarPackages]);

@@ -1,12 +1,6 @@
 /** `thresh ledger`. */
-import { type Command, InvalidArgumentError } from "commander";
-
-const MAX_DAYS = 3660;
-
-function parseDays(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= MAX_DAYS) return Number(value);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_DAYS}.`);
-}
+import type { Command } from "commander";
+import { parseDays } from "./options.ts";
 
 export function addLedgerCommand(program: Command): void {
   program

@@ -27,3 +27,10 @@ export function parsePositive(value: string): number {
   if (Number(value) > 0) return Number(value);
   throw new InvalidArgumentError("Give a number above 0.");
 }
+
+const MAX_DAYS = 3660;
+
+export function parseDays(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) >= 1 && Number(value) <= MAX_DAYS) return Number(value);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_DAYS}.`);
+}

@@ -4,8 +4,10 @@ import { VERSION } from "../system/package.ts";
 import { describeError, UsageError } from "../text/user-error.ts";
 import { addCatalogCommands } from "./catalog.ts";
 import { addFilterCommand } from "./filter.ts";
+import { addHookCommand } from "./hook.ts";
 import { addInstallCommands } from "./install.ts";
 import { addLedgerCommand } from "./ledger.ts";
+import { addReplayCommand } from "./replay.ts";
 import { addSearchCommands } from "./search.ts";
 import { addServeCommand } from "./serve.ts";
 import { addToolCommands } from "./tool-commands.ts";
@@ -20,7 +22,9 @@ const COMMAND_GROUPS = [
   addSearchCommands,
   addFilterCommand,
   addLedgerCommand,
+  addReplayCommand,
   addInstallCommands,
+  addHookCommand,
   addCatalogCommands,
 ];
 

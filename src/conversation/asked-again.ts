@@ -16,6 +16,8 @@ export function isAskedAgain(record: ResultRecord, last: ResultRecord | undefine
   if (!last || last.pointers.length === 0 || last.isCleared) return false;
   // Calls of one batch were made before any of their results was seen. After a write, the agent wants what changed.
   if (last.arrival.request === record.arrival.request || last.arrival.result < (lastWrite?.result ?? -1)) return false;
-  if (last.requestKey === record.requestKey && last.result.text === record.result.text) return true;
-  return last.arrival.request === record.arrival.request - 1 && withheldShare(record.pointers, last.pointers) > 0.5;
+  if (last.requestKey === record.requestKey && last.lines.join("\n") === record.lines.join("\n")) return true;
+  const isNextTry =
+    last.arrival.request === record.arrival.request - 1 && last.result.call.kind === record.result.call.kind;
+  return isNextTry && withheldShare(record.pointers, last.pointers) > 0.5;
 }

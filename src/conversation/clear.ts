@@ -10,10 +10,13 @@ import type { Prices } from "./prices.ts";
 import type { Moment, ResultRecord } from "./record.ts";
 
 /** How many more requests a context is expected to serve. The median at a turn's opening is about this. */
-const EXPECTED_REQUESTS = 20;
+const EXPECTED_REQUESTS = 25;
 
-/** A file counts as being worked on for this many requests after it was written. */
-const WORK_REQUESTS = 4;
+/** The agent is at work on the files that it wrote in its last this many requests of writing. */
+const WORK_REQUESTS = 3;
+
+/** Of such a file, this many of the latest reads stay, with all that they point at. Older ones are mostly stale. */
+const WORK_READS = 2;
 
 /** A file that was read and not yet edited is mostly read for what comes next. This much of such reading stays. */
 const PREPARATION_TOKENS = 40_000;
@@ -21,9 +24,6 @@ const PREPARATION_TOKENS = 40_000;
 const TOMBSTONE_TOKENS = 30;
 const MIN_RESULT_TOKENS = 3 * TOMBSTONE_TOKENS;
 const MIN_BATCH_TOKENS = 1000;
-
-/** No model's context is larger. The bound keeps the work linear on a transcript that never compacts. */
-const MAX_REACH_TOKENS = 1_000_000;
 
 export interface ClearingSituation {
   /** The results that are not cleared, oldest first. */
@@ -51,12 +51,13 @@ function lastWriteOf({ subject }: ResultRecord, { writes }: ClearingSituation): 
   return subject.files.flatMap((file) => writes.get(fileNameOf(file)) ?? []).sort((a, b) => b.request - a.request)[0];
 }
 
-/** Keeping a result costs nothing extra when the cache is lost anyway, so then all of the last turn's files stay. */
-function isWorkedOn(record: ResultRecord, situation: ClearingSituation): boolean {
-  const { now, isRewritingFree } = situation;
+/** `laterReads` counts the later results that show the same file. */
+function isWorkedOn(record: ResultRecord, laterReads: number, situation: ClearingSituation): boolean {
+  const { now, lastWrite = now, isRewritingFree } = situation;
   const write = lastWriteOf(record, situation);
-  if (!write) return false;
-  return now.request - write.request < WORK_REQUESTS || (isRewritingFree && now.turn - write.turn <= 1);
+  if (!write || now.turn - write.turn > 1) return false;
+  // What stays need not be cached anew on account of the others, so every read of the last turn's files can.
+  return isRewritingFree || (lastWrite.request - write.request < WORK_REQUESTS && laterReads < WORK_READS);
 }
 
 function isPreparation(record: ResultRecord, situation: ClearingSituation): boolean {
@@ -68,12 +69,14 @@ function isPreparation(record: ResultRecord, situation: ClearingSituation): bool
 
 /** The results that the agent is not expected to need, newest first. */
 function* findCandidates(situation: ClearingSituation): Generator<ResultRecord> {
-  const { records, now, contextTokens, keptRequests } = situation;
+  const { records, now, keptRequests } = situation;
   const pointedAt = new Set<ResultRecord>();
+  const reads = new Map<string, number>();
   let preparationTokens = 0;
-  for (let at = records.length - 1; at >= 0; at--) {
-    const record = records[at];
-    if (!record || contextTokens - record.offsetTokens > MAX_REACH_TOKENS) return;
+  for (const record of records.toReversed()) {
+    const file = fileNameOf(record.subject.files[0] ?? "");
+    const laterReads = reads.get(file) ?? 0;
+    reads.set(file, laterReads + 1);
     const prepares = isPreparation(record, situation);
     if (prepares) preparationTokens += record.tokens;
     const stays =
@@ -83,7 +86,7 @@ function* findCandidates(situation: ClearingSituation): Generator<ResultRecord> 
       // A small result that points at a large one has to go for that one to go.
       (record.tokens < MIN_RESULT_TOKENS && record.holders.length === 0) ||
       (prepares && preparationTokens <= PREPARATION_TOKENS) ||
-      isWorkedOn(record, situation);
+      isWorkedOn(record, laterReads, situation);
     if (stays) for (const holder of record.holders) pointedAt.add(holder);
     else yield record;
   }

@@ -36,8 +36,6 @@ export interface Clearing {
   tombstones: { id: string; text: string; savedTokens: number }[];
   /** The thinking blocks that came after a cleared result. They are void now, and must be left out of requests. */
   voidedThinking: string[];
-  /** How much of the context stays as it was, up to the first tombstone. */
-  unchangedTokens: number;
   /** How much of what follows was in the provider's cache, and has to be written to it again. */
   rewrittenTokens: number;
 }
@@ -103,19 +101,13 @@ export class Conversation {
     this.#closeRecord(record);
   }
 
-  /** To be called before each request. Gives the old results that are to be replaced from this request on. */
-  beforeRequest(atSeconds?: number): Clearing | undefined {
-    const clearing = this.planClearing();
-    this.noteRequest(atSeconds);
-    return clearing;
-  }
-
-  /** For a request before which the host lets nothing be cleared. */
+  /** A request has gone to the model. */
   noteRequest(atSeconds?: number): void {
     this.#timing.noteRequest(atSeconds);
   }
 
-  planClearing(): Clearing | undefined {
+  /** To be asked just before a request, where the host lets history change. Gives the results to replace from now on. */
+  clearOldResults(): Clearing | undefined {
     const opportunity = this.#timing.opportunity(this.#tokens);
     if (!opportunity) return undefined;
     const { now } = this.#timing;
@@ -134,7 +126,6 @@ export class Conversation {
     return {
       tombstones,
       voidedThinking: this.#timing.noteClearing(first.arrival),
-      unchangedTokens: first.offsetTokens,
       rewrittenTokens: opportunity.isCacheLost ? 0 : this.#tokens - first.offsetTokens,
     };
   }

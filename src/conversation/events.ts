@@ -1,7 +1,9 @@
 /** What the engine is told about a conversation. Hooks and transcript readers translate their host's records into these. */
 
 /** `lookup` is one of Thresh's own tools for reading code: its result can be had again, as a read's can. */
-export type CallKind = "read" | "shell" | "search" | "list" | "edit" | "write" | "lookup" | "other";
+export const CALL_KINDS = ["read", "shell", "search", "list", "edit", "write", "lookup", "other"] as const;
+
+export type CallKind = (typeof CALL_KINDS)[number];
 
 export interface ToolCall {
   /** Unique in its conversation. */

@@ -1,6 +1,7 @@
 /** Recognises the lines that Thresh puts in place of text, so that none is taken for part of a file. */
 import { insertedLinesOf, quotedLinesOf } from "./calls.ts";
-import type { ToolCall } from "./events.ts";
+import type { ToolCall, ToolResult } from "./events.ts";
+import { THINNING_NOTE } from "./thin.ts";
 
 export const POINTER_LINE = /^\[(?:lines \d+-\d+|\d+ lines) are unchanged: .*\]$/;
 
@@ -12,6 +13,15 @@ export function isMarkerLine(line: string): boolean {
 
 export function holdsPointer(text: string): boolean {
   return text.includes(" are unchanged: ") && text.split("\n").some((line) => POINTER_LINE.test(line));
+}
+
+const OUR_OPENING =
+  /^(?:\[thresh: (?:cleared|removed|unchanged)|(?:exit \d+|timeout|signal SIG\w+).*(?:, recall \w{8}$| (?:PASSED|FAILED)\b))/m;
+
+/** Whether a recorded result has already been through Thresh. */
+export function isShortened({ text }: ToolResult): boolean {
+  const opening = text.slice(0, 500);
+  return OUR_OPENING.exec(opening)?.index === 0 || opening.split("\n").includes(THINNING_NOTE) || holdsPointer(text);
 }
 
 /** A warning for the result of an edit or a write that has copied a marker into its file. */

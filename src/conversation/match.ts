@@ -16,6 +16,12 @@ const MAX_PLACES_TRIED = 8;
 /** Where each line of a text occurs, in rising order. */
 export type LineIndex = Map<string, number[]>;
 
+interface Texts {
+  lines: readonly string[];
+  index: LineIndex;
+  earlier: readonly string[];
+}
+
 export function indexLines(lines: readonly string[]): LineIndex {
   const index: LineIndex = new Map();
   lines.forEach((line, at) => {
@@ -38,24 +44,28 @@ function placesNear(places: readonly number[], expected: number): readonly numbe
   return places.slice(from, from + MAX_PLACES_TRIED);
 }
 
-/** Walks the earlier text, and takes the longest run at each line. Among equals, the nearest wins. */
-function findRuns(lines: readonly string[], index: LineIndex, earlier: readonly string[]): SharedRun[] {
+/** The longest run that starts at `earlierStart`. Among equals, the one nearest to where it is `expected`. */
+function longestRunAt(earlierStart: number, expected: number, { lines, index, earlier }: Texts): SharedRun {
+  let best = { start: 0, earlierStart, count: 0 };
+  for (const start of placesNear(index.get(earlier[earlierStart] ?? "") ?? [], expected)) {
+    let count = 1;
+    while (start + count < lines.length && lines[start + count] === earlier[earlierStart + count]) count++;
+    const isNearer = Math.abs(start - expected) < Math.abs(best.start - expected);
+    if (count > best.count || (count === best.count && isNearer)) best = { start, earlierStart, count };
+  }
+  return best;
+}
+
+/** Walks the earlier text, and takes the longest run at each line that is not in one yet. */
+function findRuns(texts: Texts): SharedRun[] {
   const runs: SharedRun[] = [];
   let shift = 0;
-  for (let earlierStart = 0; earlierStart < earlier.length; ) {
-    const expected = earlierStart + shift;
-    let best = { start: 0, earlierStart, count: 0 };
-    for (const start of placesNear(index.get(earlier[earlierStart] ?? "") ?? [], expected)) {
-      let count = 1;
-      while (start + count < lines.length && lines[start + count] === earlier[earlierStart + count]) count++;
-      const isNearer = Math.abs(start - expected) < Math.abs(best.start - expected);
-      if (count > best.count || (count === best.count && isNearer)) best = { start, earlierStart, count };
-    }
-    if (best.count >= MIN_RUN_LINES) {
-      runs.push(best);
-      shift = best.start - earlierStart;
-    }
-    earlierStart += best.count >= MIN_RUN_LINES ? best.count : 1;
+  for (let at = 0; at < texts.earlier.length; at++) {
+    const run = longestRunAt(at, at + shift, texts);
+    if (run.count < MIN_RUN_LINES) continue;
+    runs.push(run);
+    shift = run.start - at;
+    at += run.count - 1;
   }
   return runs;
 }
@@ -73,7 +83,7 @@ function fitBetween(run: SharedRun, before: SharedRun | undefined, after: Shared
  */
 export function findSharedRuns(lines: readonly string[], index: LineIndex, earlier: readonly string[]): SharedRun[] {
   const placed: SharedRun[] = [];
-  for (const run of findRuns(lines, index, earlier).sort((a, b) => b.count - a.count)) {
+  for (const run of findRuns({ lines, index, earlier }).sort((a, b) => b.count - a.count)) {
     const at = placed.findLastIndex((each) => each.earlierStart < run.earlierStart) + 1;
     const fitted = fitBetween(run, placed[at - 1], placed[at]);
     if (fitted.count >= MIN_RUN_LINES) placed.splice(at, 0, fitted);

@@ -31,7 +31,7 @@ export interface ShownResult {
 }
 
 /** Takes each step's text only if it is smaller, and keeps count of what each saved. */
-class Progress implements ShownResult {
+class ShownDraft implements ShownResult {
   text: string;
   wholeText: string;
   tokens: number;
@@ -52,23 +52,23 @@ class Progress implements ShownResult {
   }
 }
 
-function groupPassage(passage: Passage, { subject, result }: ResultRecord, progress: Progress): Passage {
+function groupPassage(passage: Passage, { subject, result }: ResultRecord, draft: ShownDraft): Passage {
   const lines = result.call.kind === "shell" ? groupCommandOutput(passage.lines, subject) : groupLines(passage.lines);
-  return lines && progress.offer("group", [...lines, ...passage.trailer].join("\n")) ? { ...passage, lines } : passage;
+  return lines && draft.offer("group", [...lines, ...passage.trailer].join("\n")) ? { ...passage, lines } : passage;
 }
 
-function shortenConfirmation({ record, group }: Shortening, progress: Progress): void {
+function shortenConfirmation({ record, group }: Shortening, draft: ShownDraft): void {
   const { call, text } = record.result;
-  if (group) progress.offer("group", omitEchoedPath(call, text));
+  if (group) draft.offer("group", omitEchoedPath(call, text));
   const warning = warnOfCopiedMarker(call);
-  if (warning) progress.text = progress.wholeText = `${progress.text}\n${warning}`;
+  if (warning) draft.text = draft.wholeText = `${draft.text}\n${warning}`;
 }
 
-function shortenPassage(shortening: Shortening, progress: Progress): void {
+function shortenPassage(shortening: Shortening, draft: ShownDraft): void {
   const { record, describeHolder } = shortening;
   const { kind } = record.result.call;
   let passage = splitPassage(record.result);
-  if (shortening.group && record.subject.searches) passage = groupPassage(passage, record, progress);
+  if (shortening.group && record.subject.searches) passage = groupPassage(passage, record, draft);
   // A file that quotes our markers would be misread beside real ones.
   if (passage.lines.some((line) => (kind === "read" ? isMarkerLine(line) : POINTER_LINE.test(line)))) return;
   Object.assign(record, { lines: passage.lines, firstLine: passage.firstLine });
@@ -77,19 +77,19 @@ function shortenPassage(shortening: Shortening, progress: Progress): void {
   if (shortening.thin && canThin(passage)) {
     const notes = shortening.needsThinningNote ? [THINNING_NOTE] : [];
     const thinned = { ...presentation, formatLines: thinnedFormatter(passage), notes };
-    if (progress.offer("thin", present(thinned, []))) presentation = thinned;
+    if (draft.offer("thin", present(thinned, []))) presentation = thinned;
   }
   const pointers = choosePointers({ record, sources: shortening.sources });
   if (pointers.length === 0 || shortening.isAskedAgain({ ...record, pointers })) return;
-  if (progress.offer("point", present(presentation, pointers))) record.pointers = pointers;
+  if (draft.offer("point", present(presentation, pointers))) record.pointers = pointers;
 }
 
 export function shortenResult(shortening: Shortening): ShownResult {
   const { record } = shortening;
   const { call, text, isError } = record.result;
-  const progress = new Progress(text);
+  const draft = new ShownDraft(text);
   if (!isError)
-    (call.kind === "edit" || call.kind === "write" ? shortenConfirmation : shortenPassage)(shortening, progress);
-  Object.assign(record, { shownText: progress.text, tokens: progress.tokens });
-  return progress;
+    (call.kind === "edit" || call.kind === "write" ? shortenConfirmation : shortenPassage)(shortening, draft);
+  Object.assign(record, { shownText: draft.text, tokens: draft.tokens });
+  return draft;
 }

@@ -49,9 +49,6 @@ export class Sources {
       const records = this.#byTopic.get(topic) ?? [];
       this.#byTopic.set(topic, records);
       records.push(record);
-      // Nothing will be compared with this one again under this topic, and a long replay must not hold every line.
-      const outdated = records.at(-MAX_COMPARED - 1);
-      if (outdated && topic === topicsOf(outdated).at(-1)) outdated.lines = [];
     }
   }
 

@@ -1,7 +1,11 @@
-/** Adds up ledger records: what was shown and saved, and how large the context is. */
-import type { Counts, DatedRecord } from "../store/ledger.ts";
+/** Adds up ledger records: what was shown and saved, what that was worth, and how large the context is. */
+import { CacheWatch, type Prices } from "../conversation/prices.ts";
+import type { DatedRecord, ReplyCounts } from "../store/ledger.ts";
 import type { Settings } from "../system/settings.ts";
 import { formatCount, plural } from "../text/words.ts";
+
+/** About what the server's definitions and instructions cost, for whoever cannot ask the server. */
+export const DEFINITION_TOKENS = 700;
 
 export type Zone = "GREEN" | "YELLOW" | "RED";
 
@@ -10,46 +14,70 @@ export function zoneOf(tokens: number, zones: Settings["zones"]): Zone {
   return tokens >= zones.yellow ? "YELLOW" : "GREEN";
 }
 
-export interface ToolTotals extends Counts {
+export interface ToolTotals extends Omit<ReplyCounts, "isUpperBound"> {
   calls: number;
   /** The calls whose counts are still estimates. */
   estimated: number;
+  /** The part of `baseline - shown` that is only an upper bound. Below 0 where reads have taken claims back. */
+  claimed: number;
 }
 
 export class Account {
   readonly tools = new Map<string, ToolTotals>();
+  /** What each of the engine's lossless steps saved. */
+  readonly steps = new Map<string, number>();
   readonly marks = new Set<string>();
   definitionTokens = 0;
   tombstoneTokens = 0;
   compactions = 0;
   announcedZone = "GREEN";
   /** How often the provider reported usage, and its last figure. */
-  readonly usage = { reports: 0, tokens: 0, hasCached: false };
+  readonly usage = { reports: 0, tokens: 0 };
+  readonly #cache = new CacheWatch();
   /** What Thresh showed since the provider's last report, or since the context began. */
   #unreported = 0;
+  /** The net saving that earlier contexts took with them. */
+  #savedBeforeCompaction = 0;
+  /** Saved tokens that a later request would have carried, once for each such request. */
+  #unsentTokens = 0;
+  #rewrittenTokens = 0;
 
   add(record: DatedRecord): void {
-    if (record.kind === "reply" || record.kind === "exact") {
-      const totals = this.tools.get(record.tool) ?? { calls: 0, estimated: 0, shown: 0, baseline: 0 };
-      this.tools.set(record.tool, totals);
-      if (record.kind === "reply") totals.calls++;
-      totals.estimated = Math.max(0, totals.estimated + (record.kind === "reply" ? 1 : -1));
-      totals.shown += record.shown;
-      totals.baseline += record.baseline;
-      this.#unreported += record.shown;
-    } else if (record.kind === "usage") {
-      const hasCached = this.usage.hasCached || record.cached > 0;
-      Object.assign(this.usage, { reports: this.usage.reports + 1, tokens: record.tokens, hasCached });
-      this.#unreported = 0;
-    } else if (record.kind === "compaction") {
-      this.compactions++;
-      this.marks.clear();
-      this.usage.tokens = 0;
-      this.#unreported = 0;
-    } else if (record.kind === "definitions") this.definitionTokens = record.tokens;
-    else if (record.kind === "tombstone") this.tombstoneTokens += record.tokens;
-    else if (record.kind === "mark") this.marks.add(record.key);
-    else this.announcedZone = record.zone;
+    switch (record.kind) {
+      case "reply":
+      case "exact":
+        this.#addReply(record);
+        break;
+      case "usage":
+        this.#cache.report(record.cached);
+        Object.assign(this.usage, { reports: this.usage.reports + 1, tokens: record.tokens });
+        this.#unsentTokens += this.savedTokens - this.#savedBeforeCompaction;
+        this.#unreported = 0;
+        break;
+      case "compaction":
+        this.compactions++;
+        this.marks.clear();
+        this.#savedBeforeCompaction = this.savedTokens + this.definitionTokens;
+        this.usage.tokens = 0;
+        this.#unreported = 0;
+        break;
+      case "step":
+        this.steps.set(record.step, (this.steps.get(record.step) ?? 0) + record.tokens);
+        this.#unreported -= record.tokens;
+        break;
+      case "tombstone":
+        this.tombstoneTokens += record.tokens;
+        this.#rewrittenTokens += record.rewritten ?? 0;
+        break;
+      case "definitions":
+        this.definitionTokens = record.tokens;
+        break;
+      case "mark":
+        this.marks.add(record.key);
+        break;
+      case "zone":
+        this.announcedZone = record.zone;
+    }
   }
 
   /** Without the provider's usage, only what Thresh itself showed is known. */
@@ -65,26 +93,58 @@ export class Account {
     return [...this.tools.values()].reduce((sum, each) => sum + each[key], 0);
   }
 
-  /** Net of our definitions, and so at times negative. */
+  /** Net of our definitions, and so at times negative. Each result counts once. */
   get savedTokens(): number {
-    return this.total("baseline") - this.total("shown") + this.tombstoneTokens - this.definitionTokens;
+    const bySteps = [...this.steps.values()].reduce((sum, tokens) => sum + tokens, 0);
+    const byReplies = this.total("baseline") - this.total("shown") - this.savedAtMostTokens;
+    return byReplies + bySteps + this.tombstoneTokens - this.definitionTokens;
   }
+
+  /** What outlines and slices saved, if the agent would otherwise have read each of their files whole. */
+  get savedAtMostTokens(): number {
+    return Math.max(0, this.total("claimed"));
+  }
+
+  /** What the net saving took off the bill over all requests, in input tokens at the uncached price. */
+  billSaved(prices: Prices): number {
+    const { cacheRead, cacheWrite } = this.#cache.pricesFrom(prices);
+    // What was cleared had been written to the cache already.
+    const neverWritten = this.savedTokens - this.tombstoneTokens - this.#rewrittenTokens;
+    const unsent = this.usage.reports > 0 ? this.#unsentTokens : this.savedTokens;
+    return Math.round(neverWritten * (cacheWrite - cacheRead) + unsent * cacheRead);
+  }
+
+  #addReply({ kind, tool, shown, baseline, isUpperBound }: Extract<DatedRecord, ReplyCounts>): void {
+    const totals = this.tools.get(tool) ?? { calls: 0, estimated: 0, shown: 0, baseline: 0, claimed: 0 };
+    this.tools.set(tool, totals);
+    if (kind === "reply") totals.calls++;
+    totals.estimated = Math.max(0, totals.estimated + (kind === "reply" ? 1 : -1));
+    totals.shown += shown;
+    totals.baseline += baseline;
+    if (isUpperBound) totals.claimed += baseline - shown;
+    this.#unreported += shown;
+  }
+}
+
+function describeTool(tool: string, { calls, shown, baseline, claimed }: ToolTotals): string {
+  const bound = claimed > 0 ? " at most" : "";
+  return `${tool}: ${plural(calls, "call")}, shown ${formatCount(shown)}, saved ${formatCount(baseline - shown)}${bound}`;
 }
 
 /** What `token_ledger` answers. */
 export function describeAccount(account: Account, zones: Settings["zones"]): string {
-  const { contextTokens, isLowerBound, tombstoneTokens, definitionTokens } = account;
+  const { contextTokens, isLowerBound, tombstoneTokens, definitionTokens, savedAtMostTokens } = account;
   const size = isLowerBound
     ? `at least ${formatCount(contextTokens)} tokens in context (a lower bound: no usage from the host)`
     : `${formatCount(contextTokens)} tokens in context (from the provider's usage)`;
-  const rows = [...account.tools].map(
-    ([tool, { calls, shown, baseline }]) =>
-      `${tool}: ${plural(calls, "call")}, shown ${formatCount(shown)}, saved ${formatCount(baseline - shown)}`,
-  );
   return [
     `zone ${zoneOf(contextTokens, zones)}: ${size}`,
-    ...rows,
+    ...[...account.tools].map(([tool, totals]) => describeTool(tool, totals)),
+    ...[...account.steps].map(([step, tokens]) => `${step}: saved ${formatCount(tokens)}`),
     ...(tombstoneTokens > 0 ? [`tombstones: saved ${formatCount(tombstoneTokens)}`] : []),
+    ...(savedAtMostTokens > 0
+      ? [`outlines and slices: ${formatCount(savedAtMostTokens)} as an upper bound, not in the net`]
+      : []),
     `net saved ${formatCount(account.savedTokens)}, after ${formatCount(definitionTokens)} for tool definitions (o200k estimates)`,
   ].join("\n");
 }

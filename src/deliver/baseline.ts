@@ -16,7 +16,7 @@ export interface HostLimits {
 
 const COMMON_VIEW: View = { maxLines: 2000, maxCharacters: 51_200 };
 
-/** OpenCode's limits, which also stand in for hosts whose own are unknown. */
+/** The limits that several hosts share, which also stand in for those whose own are unknown. */
 export const COMMON_LIMITS: HostLimits = { shell: COMMON_VIEW, failedShell: COMMON_VIEW, read: COMMON_VIEW };
 
 /** No view shows more, so a caller need only pass this much of a huge output. */

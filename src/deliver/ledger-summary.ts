@@ -1,14 +1,13 @@
 /** The ledger across sessions, for people. Only the days asked for are read, however long the history is. */
+import { DEFAULT_PRICES, type Prices } from "../conversation/prices.ts";
 import { readRecords, recentDays, sessionsOn } from "../store/ledger.ts";
 import type { Settings } from "../system/settings.ts";
 import { Account, type ToolTotals, type Zone, zoneOf } from "./account.ts";
 
-interface Totals {
-  calls: number;
-  shown: number;
-  /** Net, and at times negative. */
-  saved: number;
-}
+const TOTALS = ["calls", "shown", "saved", "savedAtMost", "billSaved"] as const;
+
+/** `saved` is net, and at times negative. `savedAtMost` is the upper bound for outlines and slices, and not part of it. */
+type Totals = Record<(typeof TOTALS)[number], number>;
 
 export interface SessionSummary extends Totals {
   id: string;
@@ -24,63 +23,96 @@ export interface SessionSummary extends Totals {
 
 export interface LedgerSummary extends Totals {
   zones: Settings["zones"];
+  prices: Prices;
   definitionTokens: number;
   tombstoneTokens: number;
+  /** The tokens that each of the engine's steps saved. */
+  steps: Record<string, number>;
   days: ({ day: string; sessions: number } & Totals)[];
   /** Latest first. */
   sessions: SessionSummary[];
   /** Most shown first. */
-  tools: ({ tool: string; saved: number } & ToolTotals)[];
+  tools: ({ tool: string; saved: number; savedAtMost: number } & Omit<ToolTotals, "claimed">)[];
 }
 
-const totalsOf = (account: Account): Totals => ({
-  calls: account.total("calls"),
-  shown: account.total("shown"),
-  saved: account.savedTokens,
-});
+interface SessionReading {
+  account: Account;
+  lastUsed: string;
+  history: number[];
+}
 
-export function summariseLedger(dayCount: number, zones: Settings["zones"], onlySession?: string): LedgerSummary {
-  const sessions = new Map<string, { account: Account; lastUsed: string; history: number[] }>();
-  const overall = new Account();
-  const days: LedgerSummary["days"] = [];
-  for (const day of recentDays(dayCount)) {
-    const row = { day, sessions: 0, calls: 0, shown: 0, saved: 0 };
-    for (const id of sessionsOn(day).filter((each) => each.startsWith(onlySession ?? ""))) {
-      const session = sessions.get(id) ?? { account: new Account(), lastUsed: day, history: [] };
-      const { account, history } = session;
-      const before = totalsOf(account);
-      for (const record of readRecords(day, id).records) {
-        account.add(record);
-        overall.add(record);
-        session.lastUsed = record.at;
-        if (record.kind === "usage" || (record.kind === "reply" && account.usage.reports === 0))
-          history.push(account.contextTokens);
-      }
-      sessions.set(id, session);
-      row.sessions++;
-      for (const key of ["calls", "shown", "saved"] as const) row[key] += totalsOf(account)[key] - before[key];
-    }
-    if (row.sessions > 0) days.push(row);
+function totalsOf(account: Account, prices: Prices): Totals {
+  return {
+    calls: account.total("calls"),
+    shown: account.total("shown"),
+    saved: account.savedTokens,
+    savedAtMost: account.savedAtMostTokens,
+    billSaved: account.billSaved(prices),
+  };
+}
+
+const combine = (figureOf: (key: keyof Totals) => number) =>
+  Object.fromEntries(TOTALS.map((key) => [key, figureOf(key)])) as Totals;
+
+const sumOf = (rows: readonly Totals[]) => combine((key) => rows.reduce((sum, row) => sum + row[key], 0));
+
+/** Adds one day's records to a session and to `overall`, and gives what they changed. */
+function readDay(day: string, id: string, reading: SessionReading, overall: Account, prices: Prices): Totals {
+  const { account, history } = reading;
+  const before = totalsOf(account, prices);
+  for (const record of readRecords(day, id).records) {
+    account.add(record);
+    overall.add(record);
+    reading.lastUsed = record.at;
+    const isStep = record.kind === "usage" || (record.kind === "reply" && account.usage.reports === 0);
+    if (isStep) history.push(account.contextTokens);
   }
+  const after = totalsOf(account, prices);
+  return combine((key) => after[key] - before[key]);
+}
 
-  const listed = [...sessions].map(([id, { account, lastUsed, history }]): SessionSummary => {
+function summariseTool([tool, { claimed, ...totals }]: [string, ToolTotals]): LedgerSummary["tools"][number] {
+  const savedAtMost = Math.max(0, claimed);
+  return { tool, ...totals, saved: totals.baseline - totals.shown - savedAtMost, savedAtMost };
+}
+
+export function summariseLedger(
+  dayCount: number,
+  zones: Settings["zones"],
+  onlySession = "",
+  prices = DEFAULT_PRICES,
+): LedgerSummary {
+  const readings = new Map<string, SessionReading>();
+  const overall = new Account();
+  const days = recentDays(dayCount).flatMap((day) => {
+    const ids = sessionsOn(day).filter((id) => id.startsWith(onlySession));
+    const changes = ids.map((id) => {
+      const reading = readings.get(id) ?? { account: new Account(), lastUsed: day, history: [] };
+      readings.set(id, reading);
+      return readDay(day, id, reading, overall, prices);
+    });
+    return ids.length > 0 ? { day, sessions: ids.length, ...sumOf(changes) } : [];
+  });
+
+  const sessions = [...readings].map(([id, { account, lastUsed, history }]): SessionSummary => {
     const { contextTokens, isLowerBound, compactions } = account;
     const zone = zoneOf(contextTokens, zones);
-    return { id, lastUsed, ...totalsOf(account), contextTokens, isLowerBound, zone, compactions, history };
+    return { id, lastUsed, ...totalsOf(account, prices), contextTokens, isLowerBound, zone, compactions, history };
   });
-  overall.definitionTokens = [...sessions.values()].reduce((sum, { account }) => sum + account.definitionTokens, 0);
-  const tools = [...overall.tools].map(([tool, totals]) => ({
-    tool,
-    ...totals,
-    saved: totals.baseline - totals.shown,
-  }));
+  const reduced = overall.tools.get("shell");
   return {
-    ...totalsOf(overall),
-    definitionTokens: overall.definitionTokens,
+    ...sumOf(sessions),
+    definitionTokens: [...readings.values()].reduce((sum, { account }) => sum + account.definitionTokens, 0),
     tombstoneTokens: overall.tombstoneTokens,
+    steps: {
+      reduce: reduced ? reduced.baseline - reduced.shown : 0,
+      ...{ thin: 0, group: 0, point: 0, ...Object.fromEntries(overall.steps) },
+      clear: overall.tombstoneTokens,
+    },
     zones,
+    prices,
     days,
-    sessions: listed.sort((a, b) => b.lastUsed.localeCompare(a.lastUsed)),
-    tools: tools.sort((a, b) => b.shown - a.shown),
+    sessions: sessions.sort((a, b) => b.lastUsed.localeCompare(a.lastUsed)),
+    tools: [...overall.tools].map(summariseTool).sort((a, b) => b.shown - a.shown),
   };
 }

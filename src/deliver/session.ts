@@ -68,7 +68,7 @@ export class Session {
     const body = holdReplyLimit(reply.text);
     const note = this.announceZone(body, zones);
     const text = note ? `${body}${body.endsWith("\n") ? "" : "\n"}${note}` : body;
-    this.book(tool, text, this.#baselineOf(reply));
+    this.book(tool, text, this.#baselineOf(reply), reply.sparedReads && true);
     return text;
   }
 
@@ -87,14 +87,14 @@ export class Session {
     return `[thresh: context is now ${zone}, ${isLowerBound ? "at least" : "about"} ${formatCount(tokens)} tokens]`;
   }
 
-  book(tool: string, shownText: string, baselineText: string): void {
+  book(tool: string, shownText: string, baselineText: string, isUpperBound?: boolean): void {
     const shown = sampleTokens(shownText);
     // Two samples of nearly the same text differ by chance, which must not read as a saving.
     const isInside = baselineText !== "" && shownText.includes(baselineText);
     const baseline = isInside ? shown - sampleTokens(shownText.replace(baselineText, "")) : sampleTokens(baselineText);
-    this.record({ kind: "reply", tool, shown, baseline });
+    this.record({ kind: "reply", tool, shown, baseline, isUpperBound });
     this.#options.counter?.add([shownText, baselineText], ([exactShown = 0, exactBaseline = 0]) =>
-      this.record({ kind: "exact", tool, shown: exactShown - shown, baseline: exactBaseline - baseline }),
+      this.record({ kind: "exact", tool, shown: exactShown - shown, baseline: exactBaseline - baseline, isUpperBound }),
     );
   }
 
@@ -114,6 +114,7 @@ export class Session {
     const wasSpared = this.account.marks.has(keyOf("spared", source.file, source.text));
     const wasRead = this.account.marks.has(keyOf("read", source.file, source.text));
     if (source.isWhole) this.isFirst("read", source.file, source.text);
-    this.book("read", hostText + notes, wasSpared && !wasRead ? "" : hostText);
+    if (wasSpared && !wasRead) this.book("read", hostText + notes, "", true);
+    else this.book("read", hostText + notes, hostText);
   }
 }

@@ -1,23 +1,7 @@
 /** Translates hosts' path patterns into our deny patterns, which are picomatch's globs. */
-import path from "node:path";
+import { asClass, literalGlob, PICOMATCH_ONLY } from "../system/globs.ts";
 import type { ConfigReader } from "./config-reader.ts";
 import { isBlanket } from "./rules.ts";
-
-/** Characters that are plain in hosts' patterns, and that group, alternate, repeat or quote in picomatch. */
-const PICOMATCH_ONLY = /[(){}|+"]/g;
-
-/** A class of one character is the escape that survives on Windows, where a backslash separates folders. */
-const asClass = (character: string) => (character === '"' ? "?" : `[${character}]`);
-
-/** A glob that matches just this text. */
-export function literalGlob(text: string): string {
-  return text.replace(/[(){}|+"*?[]/g, asClass);
-}
-
-/** A glob for an absolute folder of this machine. */
-export function folderGlob(folder: string): string {
-  return literalGlob(folder.split(path.sep).join("/").replace(/\/$/, ""));
-}
 
 /** A pattern whose only special characters are `*`, `?`, `[...]` and a backslash that escapes. */
 export function fromShellPattern(pattern: string): string {

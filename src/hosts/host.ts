@@ -3,6 +3,7 @@
  * The server reads the list as it starts, so a descriptor imports nothing heavy: those parts load on demand.
  */
 import type { HostLimits } from "../deliver/baseline.ts";
+import type { TranscriptSource } from "../replay/transcript.ts";
 import type { ServerDialect } from "./audit/dialect.ts";
 import type { ConfigOwner } from "./configs.ts";
 import type { Installer } from "./install/installer.ts";
@@ -32,6 +33,10 @@ export interface Host extends ConfigOwner {
   borrowsFrom?: Host;
   rules?(): Promise<HostRules>;
   installer(): Promise<Installer>;
+  /** For `thresh hook`. With `mod`, the process stays open for a plugin. */
+  runHook?(flags: { mod?: boolean }): Promise<void>;
+  /** For `thresh replay`. */
+  transcripts?(): Promise<TranscriptSource>;
   /** For `thresh serve --plugin`. */
   pluginServer?(): Promise<PluginServer>;
   /** For `thresh tools`, where the host does more than list servers under `mcpServers`. */

@@ -3,11 +3,11 @@
  * so a server started with `--host` or `--plugin` reads the host's rules itself, as they are now.
  */
 import { thisMachine } from "../system/folders.ts";
+import { folderGlob } from "../system/globs.ts";
 import { realPathOf } from "../system/paths.ts";
 import { messageOf } from "../text/user-error.ts";
 import { ConfigReader } from "./config-reader.ts";
 import { configsInForce, SERVER_KEY, type Site } from "./configs.ts";
-import { folderGlob } from "./deny-patterns.ts";
 import type { Host } from "./host.ts";
 import { hostNamed } from "./list.ts";
 

@@ -1,6 +1,6 @@
 /** Collects a command's output, in memory while it is small and on disk after that. */
 import { createHash } from "node:crypto";
-import { closeSync, openSync, readSync, renameSync, rmSync, writeSync } from "node:fs";
+import { closeSync, openSync, readSync, renameSync, rmSync, statSync, writeSync } from "node:fs";
 import { handleOf, outputPath, saveOutput } from "./outputs.ts";
 import { pruneState } from "./prune.ts";
 import { draftPathFor, makeFolderFor, OWNER_ONLY } from "./state.ts";
@@ -41,6 +41,15 @@ export function readBytes(raw: RawOutput, start = 0, end = sizeOf(raw)): Buffer 
   return Buffer.concat([...readChunks(raw, Math.max(0, start), end)]);
 }
 
+/** A file as it is now, to read parts of. One that does not exist is empty. */
+export function rawOutputOf(file: string): RawOutput {
+  return { file, fileBytes: statSync(file, { throwIfNoEntry: false })?.size ?? 0, rest: new Uint8Array() };
+}
+
+export function readEnd(raw: RawOutput, bytes: number): Buffer {
+  return readBytes(raw, sizeOf(raw) - bytes);
+}
+
 export class Capture {
   #hash = createHash("sha256");
   #chunks: Uint8Array[] = [];
@@ -50,9 +59,12 @@ export class Capture {
   /** Once the disk has refused, the rest stays in memory: the reply is still whole, only `save` fails. */
   #diskError?: unknown;
 
+  /** The content is in memory already, so it stays there however large it is. */
   static of(content: string | Uint8Array): Capture {
     const capture = new Capture();
-    capture.write(typeof content === "string" ? Buffer.from(content) : content);
+    const bytes = typeof content === "string" ? Buffer.from(content) : content;
+    capture.#hash.update(bytes);
+    capture.#chunks.push(bytes);
     return capture;
   }
 

@@ -1,27 +1,31 @@
 /** The ledger on disk: one append-only file of JSON lines for each session and day. It holds counts, never text. */
 import { appendFileSync, readdirSync, statSync } from "node:fs";
 import { isRecord } from "../system/values.ts";
-import { readBytes } from "./capture.ts";
+import { rawOutputOf, readBytes } from "./capture.ts";
 import { keyOf, makeFolderFor, OWNER_ONLY, statePath } from "./state.ts";
 
-export interface Counts {
+export interface ReplyCounts {
   /** Tokens that the model was shown. */
   shown: number;
   /** Tokens that the host would have shown without Thresh. */
   baseline: number;
+  /** The baseline rests on reads of whole files that the agent might never have made, or takes such a claim back. */
+  isUpperBound?: boolean;
 }
 
 export type LedgerRecord =
   /** One reply, with estimated counts. */
-  | ({ kind: "reply"; tool: string } & Counts)
+  | ({ kind: "reply"; tool: string } & ReplyCounts)
   /** What to add to one reply's estimates to make them exact. */
-  | ({ kind: "exact"; tool: string } & Counts)
+  | ({ kind: "exact"; tool: string } & ReplyCounts)
   /** What our tool definitions and instructions add to the context. */
   | { kind: "definitions"; tokens: number }
   /** The context's size, and how much of it was cached, as the provider reported them. */
   | { kind: "usage"; tokens: number; cached: number }
-  /** Tokens taken out of every later request. */
-  | { kind: "tombstone"; tokens: number }
+  /** Tokens that one of the engine's lossless steps took out of a result as it arrived. */
+  | { kind: "step"; step: string; tokens: number }
+  /** Tokens that clearing took out of every later request, and those that had to be cached anew for it. */
+  | { kind: "tombstone"; tokens: number; rewritten?: number }
   /** Something that happens once a context, such as a reminder. The key is a hash. */
   | { kind: "mark"; key: string }
   | { kind: "zone"; zone: string }
@@ -34,6 +38,7 @@ const FIELDS: Record<LedgerRecord["kind"], Record<string, "number" | "string">> 
   exact: { tool: "string", shown: "number", baseline: "number" },
   definitions: { tokens: "number" },
   usage: { tokens: "number", cached: "number" },
+  step: { step: "string", tokens: "number" },
   tombstone: { tokens: "number" },
   mark: { key: "string" },
   zone: { zone: "string" },
@@ -83,8 +88,7 @@ function parseRecord(line: string): DatedRecord[] {
 export function readRecords(day: string, session: string, from = 0): { records: DatedRecord[]; next: number } {
   const file = ledgerPath(day, session);
   try {
-    const fileBytes = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-    const bytes = readBytes({ file, fileBytes, rest: new Uint8Array() }, from);
+    const bytes = readBytes(rawOutputOf(file), from);
     const end = bytes.lastIndexOf("\n") + 1;
     return { records: bytes.toString("utf8", 0, end).split("\n").flatMap(parseRecord), next: from + end };
   } catch {

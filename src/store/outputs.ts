@@ -17,9 +17,14 @@ export function outputPath(handle: string): string {
   return statePath("output", handle);
 }
 
+/** The handle that `content` has or would get. */
+export function handleFor(content: string | Uint8Array): string {
+  return handleOf(createHash("sha256").update(content));
+}
+
 /** Throws when the state folder refuses. */
 export function saveOutput(bytes: Uint8Array): string {
-  const handle = handleOf(createHash("sha256").update(bytes));
+  const handle = handleFor(bytes);
   writeStateFile(outputPath(handle), bytes);
   pruneState(bytes.length);
   return handle;

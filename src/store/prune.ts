@@ -24,7 +24,7 @@ export function pruneState(savedBytes: number): void {
     if (unprunedBytes < PRUNE_AFTER_BYTES && Date.now() - prunedMs < HOUR_MS) return;
     unprunedBytes = 0;
     writeStateFile(stamp, "");
-    for (const folder of ["output", "runs", "calls", "compiled"].map((name) => statePath(name))) {
+    for (const folder of ["output", "whole", "runs", "calls", "compiled"].map((name) => statePath(name))) {
       if (existsSync(folder)) pruneFolder(folder);
     }
   } catch {

@@ -7,6 +7,7 @@ import { parseJsonc } from "./jsonc.ts";
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string) =>
   z.optional(schema).check(z.describe(description));
+const price = () => z.number().check(z.nonnegative());
 const count = () => z.int().check(z.positive());
 
 export const settingsSchema = z.strictObject({
@@ -31,9 +32,22 @@ export const settingsSchema = z.strictObject({
       shell: described(z.boolean(), "Reduce the output of the host's shell tool."),
       readReminderLines: described(z.int().check(z.nonnegative()), "Remind after a read longer than this. 0: never."),
       outlineFirstRead: described(z.boolean(), "Answer the first whole read of a large file with its outline."),
-      tombstones: described(z.enum(["auto", "always", "off"]), "When superseded results are replaced."),
+      thin: described(z.boolean(), "Keep only every tenth line number of a read."),
+      group: described(z.boolean(), "Say each path once in searches and listings."),
+      point: described(z.boolean(), "Replace lines that the agent already has with a pointer."),
+      tombstones: described(z.enum(["auto", "always", "off"]), "When old results are cleared."),
+      deferTools: described(z.array(z.string()), "The host's own tools to load only on demand, where a plugin can."),
     }),
     "The hooks on a host's own tools.",
+  ),
+  prices: described(
+    z.strictObject({
+      cacheRead: described(price(), "A token read from the cache."),
+      cacheWrite: described(price(), "A token written to the cache."),
+      output: described(price(), "An output token."),
+      cacheSeconds: described(price(), "How long the cache outlasts a request."),
+    }),
+    "What the provider charges, in multiples of an input token that is not cached.",
   ),
   search: described(
     z.strictObject({

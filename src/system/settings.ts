@@ -1,12 +1,17 @@
 /** Settings: the defaults, then the user's `thresh.jsonc`, then the project's. */
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { DEFAULT_PRICES, type Prices } from "../conversation/prices.ts";
 import { decodeText } from "../text/decode.ts";
 import { UserError } from "../text/user-error.ts";
 import { expandHome, platformFolders } from "./folders.ts";
+import { folderGlob } from "./globs.ts";
+import { realPathOf } from "./paths.ts";
 import type { SettingsFile } from "./settings-schema.ts";
 
 const FILE_NAME = "thresh.jsonc";
+
+type GuardFile = NonNullable<SettingsFile["guard"]>;
 
 export interface Settings {
   roots: string[];
@@ -16,7 +21,8 @@ export interface Settings {
   /** For `test_compress`, since ordinary suites take longer than other commands. */
   testTimeoutSeconds: number;
   zones: { yellow: number; red: number };
-  guard: Required<NonNullable<SettingsFile["guard"]>>;
+  guard: Required<Omit<GuardFile, "deferTools">> & Pick<GuardFile, "deferTools">;
+  prices: Prices;
   search: { embeddings: boolean };
 }
 
@@ -44,29 +50,43 @@ async function readSettingsFile(file: string | undefined): Promise<SettingsFile>
   return parseSettings(decodeText(readFileSync(file)), file);
 }
 
+const denyPatternsOf = ({ deny = [], hostDeny = {} }: SettingsFile) => [...deny, ...Object.values(hostDeny).flat()];
+
+/** A pattern with a slash starts at a root. It also starts at its file's folder, which lies above a root that is a subfolder. */
+function withAnchored(pattern: string, file = ""): string[] {
+  const isRelative = /\/./.test(pattern) && !/^(?:[/~]|\*\*\/|\w:)/.test(pattern);
+  return isRelative
+    ? [pattern, `${folderGlob(realPathOf(path.dirname(file)))}/${pattern.replace(/^\.\//, "")}`]
+    : [pattern];
+}
+
+function guardSettingsOf(chosen: GuardFile): Settings["guard"] {
+  const { tombstones = "auto" } = chosen;
+  const steps = { shell: true, thin: true, group: true, point: tombstones !== "off" };
+  return { ...steps, readReminderLines: 250, outlineFirstRead: false, tombstones, ...chosen };
+}
+
 /** A project's file cannot widen roots, lift a deny pattern or start a download: it may come from a stranger. */
 export async function loadSettings(projectFolder?: string): Promise<Settings> {
   const user = await readSettingsFile(userSettingsPath());
-  const project = await readSettingsFile(projectFolder && projectSettingsPath(projectFolder));
+  const projectFile = projectFolder && projectSettingsPath(projectFolder);
+  const project = await readSettingsFile(projectFile);
   const zones = { ...user.zones, ...project.zones };
   const yellow = zones.yellow ?? Math.min(25_000, zones.red ?? Number.POSITIVE_INFINITY);
   const red = zones.red ?? Math.max(40_000, yellow);
   if (red < yellow) throw new UserError(`zones.red (${red}) is below zones.yellow (${yellow}). Fix ${FILE_NAME}.`);
   return {
     roots: (user.roots ?? []).map((root) => path.resolve(platformFolders().config, expandHome(root))),
-    deny: [user, project].flatMap(({ deny = [], hostDeny = {} }) => [...deny, ...Object.values(hostDeny).flat()]),
+    deny: [
+      ...denyPatternsOf(user),
+      ...denyPatternsOf(project).flatMap((pattern) => withAnchored(pattern, projectFile)),
+    ],
     maxTokens: project.maxTokens ?? user.maxTokens ?? 2000,
     timeoutSeconds: project.timeout ?? user.timeout ?? 120,
     testTimeoutSeconds: project.timeout ?? user.timeout ?? 600,
     zones: { yellow, red },
-    guard: {
-      shell: true,
-      readReminderLines: 250,
-      outlineFirstRead: false,
-      tombstones: "auto",
-      ...user.guard,
-      ...project.guard,
-    },
+    guard: guardSettingsOf({ ...user.guard, ...project.guard }),
+    prices: { ...DEFAULT_PRICES, ...user.prices, ...project.prices },
     search: { embeddings: (user.search?.embeddings ?? false) && project.search?.embeddings !== false },
   };
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { DEFINITION_TOKENS } from "../../src/hosts/native-tools.ts";
+import { DEFINITION_TOKENS } from "../../src/deliver/account.ts";
 import { connect, makeFolder, REPO } from "../support/thresh.ts";
 
 const GUARD = path.join(REPO, "plugins", "thresh-guard.js");

@@ -6,7 +6,7 @@ import { readmeBlocks } from "../support/readme.ts";
 import { handleIn, makeFolder, REPO, writeFiles } from "../support/thresh.ts";
 import { HOSTS, makeUser } from "./support/hosts.ts";
 import { resultsIn } from "./support/model.ts";
-import { BUG, FIX, RUN_TESTS, SHOP } from "./support/shop.ts";
+import { BUG, FIX, noisy, RUN_TESTS, SHOP } from "./support/shop.ts";
 
 const toolsIn = (request) => request.tools.map((tool) => tool.function.name);
 
@@ -47,11 +47,11 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
     );
     expect(log).toMatch(/^exit 3, recall \w+\nerror: step 0 broke\n.*\n\[… 4998 similar/);
     expect(recalled).toContain("78: 10:00:00 INFO job 77 done");
-    expect(read).not.toContain("[thresh");
+    expect(read).not.toContain("Cheaper");
     expect(data).toBe(SHOP["helpers.py"]);
   });
 
-  test("after init: reminders, tombstones, zones, and one ledger for guard and server", async () => {
+  test("after init: reminders, pointers, zones, and one ledger for guard and server", async () => {
     const { user } = open();
     expect(user.thresh("init", "opencode").status).toBe(0);
     const read = host.read("billing.py");
@@ -66,36 +66,33 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
 
     const [first, second, third] = resultsIn(requests[turns.length]).slice(3);
     expect(first).toMatch(/def sales_tax_28[\s\S]*\n\[thresh: 4\d\d lines read\. Cheaper: thresh_code_skeleton.*\]$/);
-    expect(second).toMatch(/^\[thresh: unchanged.*\]$/);
+    expect(second).toMatch(/\n\[lines 1-4\d\d are unchanged: .* Read again for all of it\.\]/);
     expect(third).toMatch(/def sales_tax_28[\s\S]*[^\]]$/);
 
     const last = resultsIn(requests.at(-1));
-    for (const stale of last.slice(3, 6)) expect(stale).toMatch(/^\[thresh: removed, since billing.py changed/);
-    expect(last[2]).toContain("def divide");
+    expect(last.slice(3, 6)).toEqual([first, second, third]);
     expect(last.join("\n").match(/context is now YELLOW/g)).toHaveLength(1);
     expect(last.at(-1)).toMatch(/^zone YELLOW: 30,\d+ tokens in context \(from the provider/);
-    // The outline's saving is taken back by the whole read after it.
-    const saved = (tool) => Number(new RegExp(`${tool}: .* saved (\\S+)`).exec(last.at(-1))[1].replace(",", ""));
-    expect(saved("code_skeleton")).toBeGreaterThan(2000);
-    expect(saved("code_skeleton") + saved("read")).toBeLessThan(0);
+    // The outline's claim is taken back by the whole read after it.
+    expect(last.at(-1)).toMatch(/code_skeleton: .* at most\n[\s\S]*thin: saved [\s\S]*point: saved /);
+    expect(last.at(-1)).not.toContain("upper bound");
     expect(JSON.parse(user.thresh("ledger", "--json").stdout).sessions).toHaveLength(1);
     expect(user.thresh("doctor").stdout).toContain("the guard last fired");
   });
 
-  test("with a cache, earlier messages stay byte for byte while replacing would not pay", async () => {
-    const { user } = open({
-      "billing.py": SHOP["billing.py"].slice(-5000),
-      "notes.txt": "a line of notes\n".repeat(1500),
-    });
+  test("an agent with no recall gets nothing cut, and no hint", async () => {
+    const { user } = open({ "job.sh": noisy(600) });
     user.thresh("init", "opencode");
-    const turns = [host.read("billing.py"), host.read("notes.txt"), host.read("helpers.py"), edit, host.shell("true")];
-    const requests = await user.run(
-      host,
-      turns.map((turn) => ({ ...turn, prompt: 9000, cached: 8000 })),
-    );
-    const results = requests.map(resultsIn);
-    for (const [index, each] of results.entries()) expect(results.at(-1).slice(0, index)).toEqual(each);
-    expect(results.at(-1)[0]).toContain(BUG);
+    const task = { description: "Look", prompt: "Look" };
+    const explore =
+      name === "opencode1"
+        ? { tool: "task", args: { ...task, subagent_type: "explore" } }
+        : { tool: "subagent", args: { ...task, agent: "explore" } };
+    const log = host.shell("sh job.sh");
+    const requests = await user.run(host, [wait, explore, host.read("billing.py"), log, {}, log]);
+    expect(toolsIn(requests[4]).join()).not.toContain("recall");
+    expect(resultsIn(requests[4]).join()).not.toMatch(/recall|Cheaper/);
+    expect(resultsIn(requests.at(-1)).at(-1)).toMatch(/^exit 0, recall/);
   });
 
   test("the first whole read can be an outline, and the second is the file", async () => {

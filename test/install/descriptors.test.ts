@@ -32,7 +32,7 @@ test("no folder outside hosts names a host", () => {
       .filter((line) => HOST_NAME.test(line) || PLAIN_NAME.test(line))
       .map((line) => `${file}: ${line.trim()}`),
   );
-  expect(mentions.filter((line) => !line.startsWith("deliver/baseline.ts"))).toEqual([]);
+  expect(mentions).toEqual([]);
 });
 
 test("the list loads no package, since the server reads it as it starts", async () => {

@@ -1,71 +1,97 @@
 /**
- * Claude Code's PostToolUse hook. It sees only calls that have run, so it can neither rewrite nor allow a command.
- * On any fault it prints nothing, which leaves the result as it was.
+ * Claude Code's plain PostToolUse hook, for where the plugin's mod does not run. It sees only calls that have run, so it
+ * can neither rewrite nor allow a command. On any fault it prints nothing, which leaves the result as it was.
  */
 import { readFileSync, writeFileSync } from "node:fs";
 import { viewText } from "../../deliver/baseline.ts";
 import { Session } from "../../deliver/session.ts";
 import { recordBeat } from "../../store/heartbeat.ts";
 import { loadSettings } from "../../system/settings.ts";
-import { valueAt } from "../../system/values.ts";
-import { bookDefinitions, type HookContext, noteRead } from "../native-tools.ts";
+import { isRecord, valueAt } from "../../system/values.ts";
+import { bookDefinitions } from "../hooks/booking.ts";
+import { type AgentTools, type HookContext, recordingFaults } from "../hooks/context.ts";
+import { noteRead } from "../hooks/read.ts";
 import { CLAUDE_CODE_LIMITS } from "./limits.ts";
-import { bookUsage } from "./transcript.ts";
+import { hasPlainEnding, printedOutputOf } from "./messages.ts";
+import { bookUsage } from "./usage.ts";
 
-type Field = (...path: string[]) => string | undefined;
+const HOOK = "claude-code";
 
-async function answerBash(input: unknown, field: Field, context: HookContext) {
-  const flag = (name: string) => valueAt(input, ["tool_response", name]);
-  // With an interpretation, the exit status was not 0, and Claude Code 2.1 does not say what it was.
-  if (["isImage", "interrupted", "backgroundTaskId", "returnCodeInterpretation"].some(flag)) return undefined;
-  const output = [field("tool_response", "stdout"), field("tool_response", "stderr")].filter(Boolean).join("\n");
-  const savedFile = field("tool_response", "persistedOutputPath");
+/** The built-in subagents that inherit MCP tools. A hook is not told which tools any other has. */
+const AGENTS_WITH_OUR_TOOLS = ["general-purpose", "claude", "Explore", "Plan"];
+
+function textAt(input: unknown, ...path: string[]): string | undefined {
+  const value = valueAt(input, path);
+  return typeof value === "string" ? value : undefined;
+}
+
+async function answerShell(input: unknown, response: Record<string, unknown>, context: HookContext) {
+  if (!hasPlainEnding(response)) return undefined;
+  const output = printedOutputOf(response);
+  const savedFile = textAt(response, "persistedOutputPath");
+  const { shell } = CLAUDE_CODE_LIMITS;
   const result = {
-    command: field("tool_input", "command") ?? "",
-    cwd: field("cwd") ?? process.cwd(),
+    command: textAt(input, "tool_input", "command") ?? "",
+    cwd: textAt(input, "cwd") ?? process.cwd(),
     ending: { kind: "exit", code: 0 } as const,
     output,
     savedFile,
-    hostText: savedFile
-      ? output.slice(0, CLAUDE_CODE_LIMITS.shell.previewCharacters)
-      : viewText(output, CLAUDE_CODE_LIMITS.shell, "head"),
+    hostText: savedFile ? output.slice(0, shell.previewCharacters) : viewText(output, shell, "head"),
   };
-  const stdout = await (await import("../native-shell.ts")).reduceShell(result, context);
-  // With the persisted fields, the replacement would be wrapped as a preview.
-  return stdout && { updatedToolOutput: { stdout, stderr: "", interrupted: false, isImage: false } };
+  const stdout = await (await import("../hooks/shell.ts")).reduceShellWithZone(result, context);
+  // The other fields hold the host's own hints. With the persisted ones, the replacement would be wrapped as a preview.
+  const fields = Object.entries(response).filter(([name]) => !name.startsWith("persisted"));
+  return (
+    stdout && {
+      updatedToolOutput: { interrupted: false, isImage: false, ...Object.fromEntries(fields), stdout, stderr: "" },
+    }
+  );
 }
 
-/** Claude Code numbers a replaced read's lines anew, so notes go beside the result and an outline never in its place. */
-function answerRead(input: unknown, field: Field, context: HookContext) {
-  const [file, text] = [field("tool_response", "file", "filePath"), field("tool_response", "file", "content")];
+/** Claude Code numbers a replaced read's lines anew, so this hook cannot thin one. Notes go beside the result. */
+function answerRead(response: unknown, context: HookContext) {
+  const [file, text] = [textAt(response, "file", "filePath"), textAt(response, "file", "content")];
   if (file === undefined || text === undefined) return undefined;
-  const count = (name: string) => Number(valueAt(input, ["tool_response", "file", name]));
-  const notes = noteRead(
-    { file, text, lineCount: count("numLines"), isWhole: count("numLines") >= count("totalLines") },
-    context,
-  );
+  const count = (name: string) => Number(valueAt(response, ["file", name]));
+  const read = { file, text, lineCount: count("numLines"), isWhole: count("numLines") >= count("totalLines") };
+  const notes = noteRead(read, context);
   return notes && { additionalContext: notes };
 }
 
+function toolsOf(input: unknown): AgentTools {
+  const isRestricted =
+    textAt(input, "agent_id") && !AGENTS_WITH_OUR_TOOLS.includes(textAt(input, "agent_type") ?? "claude");
+  const toolPrefix = process.env.CLAUDE_PLUGIN_ROOT ? "mcp__plugin_thresh_core__" : "mcp__thresh__";
+  return isRestricted ? { hasRecall: false } : { hasRecall: true, toolPrefix };
+}
+
 async function answer(input: unknown) {
-  const field: Field = (...path) => {
-    const value = valueAt(input, path);
-    return typeof value === "string" ? value : undefined;
-  };
-  const project = process.env.CLAUDE_PROJECT_DIR ?? field("cwd") ?? process.cwd();
-  const session = new Session({ id: field("session_id") ?? "claude-code", limits: CLAUDE_CODE_LIMITS });
-  const agent = field("agent_id");
-  recordBeat("claude-code", "fired", project);
+  const response = valueAt(input, ["tool_response"]);
+  // Copilot CLI runs Claude Code's hooks too, with a result of another shape. It has a hook of its own.
+  if (!isRecord(response)) return undefined;
+  const project = process.env.CLAUDE_PROJECT_DIR ?? textAt(input, "cwd") ?? process.cwd();
+  const session = new Session({ id: textAt(input, "session_id") ?? HOOK, limits: CLAUDE_CODE_LIMITS });
+  recordBeat(HOOK, "fired", project);
   bookDefinitions(session);
-  bookUsage(field("transcript_path") ?? "", session);
-  const context = { session, settings: await loadSettings(project), toolPrefix: "mcp__thresh__", agent };
-  if (field("tool_name") === "Bash") return answerBash(input, field, context);
-  return field("tool_name") === "Read" ? answerRead(input, field, context) : undefined;
+  bookUsage(textAt(input, "transcript_path") ?? "", session);
+  const context = {
+    session,
+    settings: await loadSettings(project),
+    agent: textAt(input, "agent_id"),
+    ...toolsOf(input),
+  };
+  const tool = textAt(input, "tool_name");
+  if (tool === "Bash" || tool === "PowerShell") return answerShell(input, response, context);
+  return tool === "Read" ? answerRead(response, context) : undefined;
 }
 
 async function main(): Promise<void> {
-  const output = await answer(JSON.parse(readFileSync(0, "utf8")));
+  const input = readFileSync(0, "utf8");
+  const { THRESH_MOD, CLAUDE_PID } = process.env;
+  // The mod has taken this host's results, and two must never act on one.
+  if (THRESH_MOD && THRESH_MOD === CLAUDE_PID) return;
+  const output = await answer(JSON.parse(input));
   if (output) writeFileSync(1, JSON.stringify({ hookSpecificOutput: { hookEventName: "PostToolUse", ...output } }));
 }
 
-main().catch(() => {});
+void recordingFaults(HOOK, process.env.CLAUDE_PROJECT_DIR ?? process.cwd(), main);

@@ -20,4 +20,7 @@ export const claudeCode: Host = {
   installer: async () => (await import("./install.ts")).claudeCodeInstaller,
   pluginServer: async () => (await import("./plugin-server.ts")).claudeCodePluginServer,
   dialect: async () => (await import("./dialect.ts")).claudeCodeDialect,
+  runHook: async ({ mod }) =>
+    mod ? (await import("./mod-child.ts")).serveMod() : (await import("./load-hook.ts")).loadHook(),
+  transcripts: async () => (await import("./transcripts.ts")).claudeCodeTranscripts(claudeCode),
 };

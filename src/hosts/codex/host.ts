@@ -28,4 +28,5 @@ export const codex: Host = {
   rules: async () => (await import("./rules.ts")).codexRules,
   installer: async () => (await import("./install.ts")).codexInstaller,
   dialect: async () => (await import("./dialect.ts")).codexDialect,
+  transcripts: async () => (await import("./transcripts.ts")).codexTranscripts(codex),
 };

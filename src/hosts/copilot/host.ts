@@ -22,4 +22,5 @@ export const copilot: Host = {
   ],
   borrowsFrom: claudeCode,
   installer: async () => (await import("./install.ts")).copilotInstaller,
+  runHook: async () => (await import("./hook.ts")).runCopilotHook(),
 };

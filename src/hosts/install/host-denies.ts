@@ -1,9 +1,11 @@
 /** Copies a host's read denies into `hostDeny` in our settings, which the command line obeys as well as the server. */
+
+import { folderGlob } from "../../system/globs.ts";
 import { projectSettingsPath, userSettingsPath } from "../../system/settings.ts";
 import { stringsIn } from "../../system/values.ts";
 import type { ConfigReader } from "../config-reader.ts";
 import type { Site } from "../configs.ts";
-import { folderGlob, isAbsoluteGlob } from "../deny-patterns.ts";
+import { isAbsoluteGlob } from "../deny-patterns.ts";
 import type { Draft } from "./draft.ts";
 
 interface DenyList {

@@ -45,4 +45,5 @@ export const openCode: Host = {
   rules: async () => (await import("./rules.ts")).openCodeRules,
   installer: async () => (await import("./install.ts")).openCodeInstaller,
   dialect: async () => (await import("./dialect.ts")).openCodeDialect,
+  transcripts: async () => (await import("./transcripts.ts")).openCodeTranscripts,
 };

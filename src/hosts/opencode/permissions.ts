@@ -1,7 +1,7 @@
 /** Reads OpenCode's permission rules, in the shapes of versions 1 and 2. The last matching rule wins. */
 import picomatch from "picomatch";
+import { literalGlob } from "../../system/globs.ts";
 import { isRecord, valueAt } from "../../system/values.ts";
-import { literalGlob } from "../deny-patterns.ts";
 import { EFFECTS, type Effect, isBlanket } from "../rules.ts";
 
 export interface PermissionRule {

@@ -1,15 +1,36 @@
 /** The guard's hooks for OpenCode 1. The types name only what is used of what 1.19 passes. */
 import path from "node:path";
+import type { ConversationEvent } from "../../conversation/events.ts";
 import { leaveCaller } from "../../store/callers.ts";
-import type { Ending } from "../../system/run-command.ts";
-import { findServer, Guard, harmless, RECALL, type Server } from "./guard-core.ts";
-import type { Item } from "./tombstones.ts";
+import type { AgentTools } from "../hooks/context.ts";
+import { Guard, RECALL } from "../hooks/guard.ts";
+import { noteRead } from "../hooks/read.ts";
+import { reduceShellWithZone } from "../hooks/shell.ts";
+import { isOffered, type PermissionRule } from "./agent-tools.ts";
+import {
+  eventsOfPart,
+  type MessageV1,
+  type PartV1,
+  secondsOf,
+  splitShellResult,
+  usageEventsOf,
+  usageOf,
+  userEventOf,
+} from "./messages.ts";
+import { findOurServer, type OurServer, outlineFirstRead } from "./server-entry.ts";
+
+type Answer<Data> = Promise<{ data?: Data }>;
 
 export interface PluginInput {
   directory: string;
   client: {
     tui: { showToast(request: { body: { title: string; message: string; variant: string } }): Promise<unknown> };
-    mcp: { status(): Promise<{ data?: Record<string, { status: string }> }> };
+    mcp: { status(): Answer<Record<string, { status: string }>> };
+    app?: { agents?(): Answer<{ name: string; permission: PermissionRule[] }[]> };
+    session?: { get?(request: { path: { id: string } }): Answer<{ permission?: PermissionRule[] }> };
+    config?: {
+      providers?(): Answer<{ providers: { id: string; models: Record<string, { limit: { context: number } }> }[] }>;
+    };
   };
 }
 
@@ -29,118 +50,156 @@ interface Result {
   };
 }
 
-interface Part {
-  id: string;
-  type: string;
-  text?: string;
-  tool?: string;
-  sessionID: string;
-  tokens?: unknown;
-  state?: { status: string; input: unknown; output: string; attachments?: unknown[]; time: { compacted?: number } };
+function eventsOf(message: MessageV1): ConversationEvent[] {
+  const { info, parts } = message;
+  if (info.role === "user") return [userEventOf(message)];
+  // A message that failed may be left out of the request, so nothing may point at it.
+  const said = info.error ? [] : parts.flatMap(eventsOfPart);
+  return [{ kind: "request", atSeconds: secondsOf(info.time) }, ...said, ...usageEventsOf(info.tokens)];
 }
 
-interface Message {
-  info: { sessionID: string; error?: unknown };
-  parts: Part[];
-}
+class Hooks {
+  readonly guard: Guard;
+  /** Our entry in the config, whether or not its server started. */
+  server?: OurServer;
+  readonly #client: PluginInput["client"];
+  /** The rules of each session's agent, as of its latest turn, and the size of its model's window. */
+  readonly #turns = new Map<string, { key: string; rules: PermissionRule[]; windowTokens?: number }>();
 
-const TRAILER = /\n*<shell_metadata>\n[^<]*<\/shell_metadata>\s*$/;
+  constructor({ directory, client }: PluginInput) {
+    this.guard = new Guard("opencode", directory);
+    this.#client = client;
+  }
 
-async function afterBash(guard: Guard, { sessionID, args }: Call, result: Result): Promise<void> {
-  const { exit, truncated, outputPath } = result.metadata;
-  const trailer = typeof exit === "number" ? "" : (TRAILER.exec(result.output)?.[0] ?? "");
-  if (typeof exit !== "number" && !trailer.includes("timeout")) return;
-  const ending: Ending = typeof exit === "number" ? { kind: "exit", code: exit } : { kind: "timeout" };
-  const output = result.output.slice(0, result.output.length - trailer.length);
-  const text = await guard.shell(sessionID, {
-    command: args.command ?? "",
-    cwd: path.resolve(guard.folder, args.workdir ?? "."),
-    ending,
-    output,
-    tail: output,
-    savedFile: truncated ? (outputPath ?? "") : undefined,
-    hostText: result.output,
-  });
-  if (text !== undefined) result.output = text + trailer;
-}
-
-async function afterRead(guard: Guard, { sessionID, args }: Call, result: Result): Promise<void> {
-  const { display } = result.metadata;
-  if (display?.type !== "file") return;
-  const { outline, notes } = await guard.read(sessionID, {
-    file: display.path,
-    text: result.output,
-    lineCount: display.lineEnd - display.lineStart + 1,
-    isWhole: (args.offset ?? 1) <= 1 && args.limit === undefined,
-  });
-  // A nested AGENTS.md follows the content, and is not loaded a second time.
-  const rules = result.output.slice(result.output.indexOf("\n</content>") + "\n</content>".length);
-  if (outline) result.output = outline + rules;
-  else if (notes) result.output += `\n${notes}`;
-}
-
-async function replaceResults(guard: Guard, messages: Message[]): Promise<void> {
-  // A message that failed may be left out of the request.
-  const parts = messages.flatMap((message) => (message.info.error ? [] : message.parts));
-  const items = parts.map(({ id, tool = "", text = "", state }): Item => {
-    const isSent = state?.status === "completed" && !state.time.compacted;
-    if (!isSent || state.attachments?.length) return { characters: text.length };
-    return {
-      characters: state.output.length,
-      result: { id, tool: guard.bareName(tool), input: state.input, text: state.output },
+  async afterBash({ sessionID, args }: Call, result: Result): Promise<void> {
+    const { exit, truncated, outputPath } = result.metadata;
+    const split = splitShellResult(result.output, exit);
+    if (!split) return;
+    const cwd = path.resolve(this.guard.folder, args.workdir ?? ".");
+    const savedFile = truncated ? (outputPath ?? "") : undefined;
+    const shell = {
+      ...split,
+      command: args.command ?? "",
+      cwd,
+      savedFile,
+      tail: split.output,
+      hostText: result.output,
     };
-  });
-  const visible = items.filter((item) => item.characters > 0);
-  const texts = await guard.tombstones(messages[0]?.info.sessionID ?? "", visible);
-  for (const [index, part] of parts.entries()) {
-    const result = items[index]?.result;
-    const output = result && texts.get(result);
-    if (output && part.state) part.state = { ...part.state, output };
+    result.output = (await reduceShellWithZone(shell, await this.#open(sessionID))) ?? result.output;
+  }
+
+  async afterRead({ sessionID, args }: Call, result: Result): Promise<void> {
+    const { display } = result.metadata;
+    if (display?.type !== "file") return;
+    const context = await this.#open(sessionID);
+    const read = {
+      file: display.path,
+      text: result.output,
+      lineCount: display.lineEnd - display.lineStart + 1,
+      isWhole: (args.offset ?? 1) <= 1 && args.limit === undefined,
+    };
+    const { server, guard } = this;
+    const outline = await outlineFirstRead({ server, folder: guard.folder, sessionId: sessionID, read }, context);
+    // A nested AGENTS.md follows the content, and is not loaded a second time.
+    const rules = result.output.slice(result.output.indexOf("\n</content>") + "\n</content>".length);
+    result.output = outline ? outline + rules : [result.output, noteRead(read, context)].filter(Boolean).join("\n");
+  }
+
+  async rewrite(messages: MessageV1[]): Promise<void> {
+    const id = messages[0]?.info.sessionID;
+    if (id === undefined) return;
+    const windowTokens = await this.#learnTurn(id, messages.findLast(({ info }) => info.role === "user")?.info);
+    const tools = await this.#toolsOf(id);
+    const { texts, voidedThinking } = await this.guard.rewrite(id, messages.flatMap(eventsOf), tools, windowTokens);
+    const rewritePart = (part: PartV1) => {
+      const output = texts.get(part.id);
+      if (output !== undefined && part.state) part.state = { ...part.state, output };
+      return part;
+    };
+    for (const message of messages)
+      message.parts = message.parts.filter(({ id }) => !voidedThinking.has(id)).map(rewritePart);
+  }
+
+  async #open(id: string) {
+    return this.guard.open(id, await this.#toolsOf(id));
+  }
+
+  /** Asks OpenCode once for each agent and model of a session. Gives the size of the model's window. */
+  async #learnTurn(id: string, user?: MessageV1["info"]): Promise<number | undefined> {
+    const key = JSON.stringify([user?.agent, user?.model]);
+    if (this.#turns.get(id)?.key !== key) {
+      const { app, session, config } = this.#client;
+      const [agents, own, models] = await Promise.all([
+        app?.agents?.(),
+        session?.get?.({ path: { id } }),
+        config?.providers?.(),
+      ]);
+      const agent = agents?.data?.find(({ name }) => name === user?.agent);
+      const provider = models?.data?.providers.find((each) => each.id === user?.model?.providerID);
+      const windowTokens = provider?.models[user?.model?.modelID ?? ""]?.limit.context || undefined;
+      this.#turns.set(id, {
+        key,
+        rules: [...(agent?.permission ?? []), ...(own?.data?.permission ?? [])],
+        windowTokens,
+      });
+    }
+    return this.#turns.get(id)?.windowTokens;
+  }
+
+  async #toolsOf(id: string): Promise<AgentTools> {
+    const rules = this.#turns.get(id)?.rules ?? [];
+    if (!this.server) return { hasRecall: isOffered(RECALL.name, rules) };
+    const { key } = this.server;
+    // The guard's own `recall` has made way for the server's, so with a server that did not start there is none.
+    const isConnected = (await this.#client.mcp.status()).data?.[key]?.status === "connected";
+    const has = (tool: string) => isConnected && isOffered(`${key}_${tool}`, rules);
+    return {
+      hasRecall: has("recall"),
+      toolPrefix: has("code_skeleton") && has("symbol_slice") ? `${key}_` : undefined,
+    };
   }
 }
 
-export function hooksFor({ directory, client }: PluginInput) {
-  const guard = new Guard(directory);
-  let configured: Server | undefined;
+export function hooksFor(input: PluginInput) {
+  const hooks = new Hooks(input);
+  const { guard } = hooks;
   const tool: Record<string, unknown> = {
     [RECALL.name]: {
       description: RECALL.description,
       args: RECALL.properties,
-      execute: (input: unknown, { sessionID }: { sessionID: string }) => guard.recall(sessionID, input),
+      execute: (args: unknown, { sessionID }: { sessionID: string }) => guard.recall(sessionID, args),
     },
   };
   return {
     tool,
-    config: harmless((config: { mcp?: Record<string, unknown> }) => {
-      configured = findServer(Object.entries(config.mcp ?? {}));
-      guard.server = configured;
-      if (configured) delete tool[RECALL.name];
+    config: guard.harmless((config: { mcp?: Record<string, unknown> }) => {
+      hooks.server = findOurServer(Object.entries(config.mcp ?? {}));
+      if (hooks.server) delete tool[RECALL.name];
     }),
 
-    "tool.execute.before": harmless(({ tool: name, sessionID }: Call, { args }: { args: unknown }) => {
-      if (guard.bareName(name) !== name) leaveCaller(guard.bareName(name), args, sessionID);
+    "tool.execute.before": guard.harmless(({ tool: name, sessionID }: Call, { args }: { args: unknown }) => {
+      const prefix = `${hooks.server?.key ?? "thresh"}_`;
+      if (name.startsWith(prefix)) leaveCaller(name.slice(prefix.length), args, sessionID);
     }),
 
-    "tool.execute.after": harmless(async (call: Call, result: Result) => {
-      if (call.tool !== "bash" && call.tool !== "read") return;
-      const status = configured && (await client.mcp.status()).data?.[configured.key]?.status;
-      guard.server = status === "connected" ? configured : undefined;
-      // With a server that did not start there is no recall at all, so nothing may be cut.
-      if (call.tool === "read") await afterRead(guard, call, result);
-      else if (guard.server === configured) await afterBash(guard, call, result);
+    "tool.execute.after": guard.harmless(async (call: Call, result: Result) => {
+      if (call.tool === "read") await hooks.afterRead(call, result);
+      if (call.tool === "bash") await hooks.afterBash(call, result);
     }),
 
-    "experimental.chat.messages.transform": harmless((_: unknown, { messages }: { messages: Message[] }) =>
-      replaceResults(guard, messages),
+    "experimental.chat.messages.transform": guard.harmless((_: unknown, { messages }: { messages: MessageV1[] }) =>
+      hooks.rewrite(messages),
     ),
 
-    event: harmless(async ({ event }: { event: { type: string; properties: { sessionID: string; part?: Part } } }) => {
-      const { sessionID, part } = event.properties;
-      if (event.type === "session.compacted") guard.compacted(sessionID);
-      if (event.type !== "message.part.updated" || part?.type !== "step-finish") return;
-      const change = await guard.usage(part.sessionID, part.tokens);
-      const variant = change?.zone === "GREEN" ? "info" : "warning";
-      if (change) await client.tui.showToast({ body: { title: "Thresh", message: change.message, variant } });
-    }),
+    event: guard.harmless(
+      async ({ event }: { event: { type: string; properties: { sessionID: string; part?: PartV1 } } }) => {
+        const { sessionID, part } = event.properties;
+        if (event.type === "session.compacted") guard.compacted(sessionID);
+        if (event.type !== "message.part.updated" || part?.type !== "step-finish") return;
+        const change = await guard.usage(part.sessionID, usageOf(part.tokens));
+        const variant = change?.zone === "GREEN" ? "info" : "warning";
+        if (change) await input.client.tui.showToast({ body: { title: "Thresh", message: change.message, variant } });
+      },
+    ),
   };
 }

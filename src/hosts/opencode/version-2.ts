@@ -1,44 +1,42 @@
 /** The guard's hooks for OpenCode 2. The types name only what is used of what 2.2 passes. */
 import path from "node:path";
 import { countLines } from "../../text/lines.ts";
-import { findServer, Guard, harmless, RECALL, type Server } from "./guard-core.ts";
-import type { Item } from "./tombstones.ts";
-
-interface Block {
-  type: string;
-  text?: string;
-}
+import type { AgentTools } from "../hooks/context.ts";
+import { Guard, RECALL } from "../hooks/guard.ts";
+import { noteRead } from "../hooks/read.ts";
+import { reduceShellWithZone } from "../hooks/shell.ts";
+import { type StoredMessageV2, splitShellResult, usageOf } from "./messages.ts";
+import { type BlockV2, joinBlockTexts, type RequestMessageV2, RequestV2 } from "./request-v2.ts";
+import { findOurServer, type OurServer, outlineFirstRead } from "./server-entry.ts";
 
 interface Execution {
   tool: string;
   sessionID: string;
   status: string;
   input: { command?: string; workdir?: string; path?: string; offset?: number; limit?: number };
-  result: { content: Block[]; metadata?: { exit?: number; truncated?: boolean }; output?: { type?: string } };
-}
-
-interface Part extends Block {
-  id?: string;
-  name?: string;
-  input?: unknown;
-  result?: { type: string; value: unknown };
+  result: { content: BlockV2[]; metadata?: { exit?: number; truncated?: boolean } };
 }
 
 interface Request {
   sessionID: string;
+  model?: { id: string; providerID: string };
   tools: Record<string, unknown>;
-  messages: { id?: string; content: Part[] }[];
+  messages: RequestMessageV2[];
 }
 
 export interface PluginContext {
   location: { directory: string };
   /** OpenCode 1 calls `setup` too, without this. */
   tool?: {
-    hook(name: "execute.after", hook: (execution: Execution) => Promise<void>): Promise<unknown>;
+    hook(name: "execute.after", hook: (execution: Execution) => Promise<unknown>): Promise<unknown>;
     transform(edit: (tools: { add(tool: unknown): void }) => void): Promise<unknown>;
   };
   mcp: { transform(edit: (servers: { list(): [string, unknown][] }) => void): Promise<unknown> };
-  session: { hook(name: "context", hook: (request: Request) => Promise<void>): Promise<unknown> };
+  model: { list(): Promise<{ data: { id: string; providerID: string; limit?: { context: number } }[] }> };
+  session: {
+    hook(name: "context", hook: (request: Request) => Promise<unknown>): Promise<unknown>;
+    context(request: { sessionID: string }): Promise<StoredMessageV2[]>;
+  };
   event: {
     subscribe(): AsyncIterable<{
       type: string;
@@ -50,85 +48,98 @@ export interface PluginContext {
 
 const SAVED = /\n\[showing [^\n]*full output saved to ([^\n]+)\]$/;
 
-const TIMED_OUT = /\n*Command exceeded timeout of [^\n]*$/;
+class Hooks {
+  readonly guard: Guard;
+  listServers = (): [string, unknown][] => [];
+  readonly #context: PluginContext;
+  #server?: OurServer;
+  /** What each session's latest request offered. */
+  readonly #tools = new Map<string, AgentTools>();
+  readonly #windows = new Map<string, number | undefined>();
 
-const joinText = (blocks: readonly Block[]) => blocks.map((block) => block.text ?? "").join("\n");
+  constructor(context: PluginContext) {
+    this.guard = new Guard("opencode", context.location.directory);
+    this.#context = context;
+  }
 
-async function afterShell(guard: Guard, execution: Execution): Promise<void> {
-  const { sessionID, input, result } = execution;
-  const [first, ...others] = result.content;
-  const code = result.metadata?.exit;
-  const trailer = typeof code === "number" ? "" : TIMED_OUT.exec(first?.text?.slice(-500) ?? "")?.[0];
-  if (trailer === undefined || first?.text === undefined) return;
-  const output = first.text.slice(0, first.text.length - trailer.length);
-  const text = await guard.shell(sessionID, {
-    command: input.command ?? "",
-    cwd: path.resolve(guard.folder, input.workdir ?? "."),
-    ending: typeof code === "number" ? { kind: "exit", code } : { kind: "timeout" },
-    output,
-    savedFile: result.metadata?.truncated ? (SAVED.exec(output.slice(-5000))?.[1] ?? "") : undefined,
-    hostText: joinText(result.content),
-  });
-  const rest = others.filter((block) => !/^Exited with code \d+$/.test(block.text ?? ""));
-  if (text !== undefined) execution.result = { ...result, content: [{ type: "text", text: text + trailer }, ...rest] };
-}
+  async afterShell(execution: Execution): Promise<void> {
+    const { sessionID, input, result } = execution;
+    const [first, ...others] = result.content;
+    const split = first?.text === undefined ? undefined : splitShellResult(first.text, result.metadata?.exit);
+    if (!split) return;
+    const shell = {
+      ...split,
+      command: input.command ?? "",
+      cwd: path.resolve(this.guard.folder, input.workdir ?? "."),
+      savedFile: result.metadata?.truncated ? (SAVED.exec(split.output.slice(-5000))?.[1] ?? "") : undefined,
+      hostText: joinBlockTexts(result.content),
+    };
+    const text = await reduceShellWithZone(shell, await this.#open(sessionID));
+    const rest = others.filter((block) => !/^Exited with code \d+$/.test(block.text ?? ""));
+    if (text !== undefined) execution.result = { ...result, content: [{ type: "text", text }, ...rest] };
+  }
 
-async function afterRead(guard: Guard, execution: Execution): Promise<void> {
-  const { sessionID, input, result } = execution;
-  const [first, ...others] = result.content;
-  if (!first?.text?.startsWith("Read file ")) return;
-  const { outline, notes } = await guard.read(sessionID, {
-    file: path.resolve(guard.folder, input.path ?? ""),
-    text: first.text,
-    lineCount: countLines(first.text) - 1,
-    isWhole: (input.offset ?? 1) <= 1 && input.limit === undefined,
-  });
-  const text = outline ?? (notes && `${first.text}\n${notes}`);
-  if (text) execution.result = { ...result, content: [{ type: "text", text }, ...others] };
-}
+  async afterRead(execution: Execution): Promise<void> {
+    const { sessionID, input, result } = execution;
+    const [first, ...others] = result.content;
+    if (!first?.text?.startsWith("Read file ")) return;
+    const { folder } = this.guard;
+    const context = await this.#open(sessionID);
+    const read = {
+      file: path.resolve(folder, input.path ?? ""),
+      text: first.text,
+      lineCount: countLines(first.text) - 1,
+      isWhole: (input.offset ?? 1) <= 1 && input.limit === undefined,
+    };
+    const outline = await outlineFirstRead({ server: this.#server, folder, sessionId: sessionID, read }, context);
+    const text = outline ?? [first.text, noteRead(read, context)].filter(Boolean).join("\n");
+    if (text !== first.text) execution.result = { ...result, content: [{ type: "text", text }, ...others] };
+  }
 
-/** The text of a result that holds nothing else. */
-function textOf({ result }: Part): string | undefined {
-  if (result?.type === "text") return String(result.value);
-  const blocks = result?.type === "content" ? (result.value as Block[]) : undefined;
-  return blocks?.every((block) => block.type === "text") ? joinText(blocks) : undefined;
-}
+  async rewrite({ sessionID, model, tools: offered, messages }: Request): Promise<void> {
+    this.#server = findOurServer(this.listServers());
+    const prefix = `${this.#server?.key}_`;
+    const has = (tool: string) => prefix + tool in offered;
+    const tools = {
+      hasRecall: has("recall") || RECALL.name in offered,
+      toolPrefix: has("code_skeleton") && has("symbol_slice") ? prefix : undefined,
+    };
+    this.#tools.set(sessionID, tools);
+    if (has("recall")) delete offered[RECALL.name];
+    const request = new RequestV2(messages, await this.#context.session.context({ sessionID }));
+    request.apply(await this.guard.rewrite(sessionID, request.history, tools, await this.#windowOf(model)));
+  }
 
-async function replaceResults(guard: Guard, request: Request): Promise<void> {
-  const calls = new Map<string | undefined, { id: string; input: unknown }>();
-  const items = new Map<Part, Item>();
-  for (const message of request.messages) {
-    for (const part of message.content) {
-      // Some providers number their calls anew in each turn.
-      if (part.type === "tool-call") calls.set(part.id, { id: `${message.id} ${part.id}`, input: part.input });
-      const [call, text] = [calls.get(part.id), textOf(part)];
-      const result = call && text !== undefined ? { ...call, tool: guard.bareName(part.name ?? ""), text } : undefined;
-      items.set(part, { characters: (text ?? part.text ?? JSON.stringify(part.input ?? "")).length, result });
+  async followEvents(): Promise<void> {
+    const { guard } = this;
+    for await (const { type, location, data } of this.#context.event.subscribe()) {
+      if (location && location.directory !== guard.folder) continue;
+      if (type === "session.step.ended")
+        await guard.harmless(() => guard.usage(data.sessionID, usageOf(data.tokens)))();
+      if (type === "session.compaction.ended") guard.compacted(data.sessionID);
     }
   }
-  const texts = await guard.tombstones(request.sessionID, [...items.values()]);
-  for (const [part, { result }] of items) {
-    const value = result && texts.get(result);
-    if (value) part.result = { type: "text", value };
+
+  #open(id: string) {
+    return this.guard.open(id, this.#tools.get(id) ?? { hasRecall: true });
+  }
+
+  async #windowOf(model: Request["model"]): Promise<number | undefined> {
+    const key = `${model?.providerID}/${model?.id}`;
+    if (!this.#windows.has(key)) {
+      const found = (await this.#context.model.list()).data.find((each) => `${each.providerID}/${each.id}` === key);
+      this.#windows.set(key, found?.limit?.context || undefined);
+    }
+    return this.#windows.get(key);
   }
 }
 
-async function followEvents(guard: Guard, context: PluginContext): Promise<void> {
-  for await (const { type, location, data } of context.event.subscribe()) {
-    if (location && location.directory !== guard.folder) continue;
-    if (type === "session.step.ended") await harmless(() => guard.usage(data.sessionID, data.tokens))();
-    if (type === "session.compaction.ended") guard.compacted(data.sessionID);
-  }
-}
-
-export async function setUp(context: PluginContext): Promise<void> {
-  if (!context.tool) return;
-  const guard = new Guard(context.location.directory);
-  let listServers = (): [string, unknown][] => [];
+async function register(hooks: Hooks, context: PluginContext, tool: NonNullable<PluginContext["tool"]>): Promise<void> {
+  const { guard } = hooks;
   await context.mcp.transform((servers) => {
-    listServers = () => servers.list();
+    hooks.listServers = () => servers.list();
   });
-  await context.tool.transform((tools) =>
+  await tool.transform((tools) =>
     tools.add({
       name: RECALL.name,
       description: RECALL.description,
@@ -139,22 +150,24 @@ export async function setUp(context: PluginContext): Promise<void> {
       }),
     }),
   );
-  await context.tool.hook(
+  await tool.hook(
     "execute.after",
-    harmless(async (execution) => {
+    guard.harmless(async (execution: Execution) => {
       if (execution.status !== "completed") return;
-      if (execution.tool === "shell") await afterShell(guard, execution);
-      if (execution.tool === "read") await afterRead(guard, execution);
+      if (execution.tool === "shell") await hooks.afterShell(execution);
+      if (execution.tool === "read") await hooks.afterRead(execution);
     }),
   );
   await context.session.hook(
     "context",
-    harmless((request) => {
-      const server: Server | undefined = findServer(listServers());
-      guard.server = server && `${server.key}_recall` in request.tools ? server : undefined;
-      if (guard.server) delete request.tools[RECALL.name];
-      return replaceResults(guard, request);
-    }),
+    guard.harmless((request: Request) => hooks.rewrite(request)),
   );
-  void harmless(followEvents)(guard, context);
+  void guard.harmless(() => hooks.followEvents())();
+}
+
+export async function setUp(context: PluginContext): Promise<void> {
+  const { tool } = context;
+  if (!tool) return;
+  const hooks = new Hooks(context);
+  await hooks.guard.harmless(() => register(hooks, context, tool))();
 }

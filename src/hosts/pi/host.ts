@@ -21,4 +21,5 @@ export const pi: Host = {
     ...usualFiles("project", pathsOf(machine).join(project, ".pi", "mcp.json")),
   ],
   installer: async () => (await import("./install.ts")).piInstaller,
+  transcripts: async () => (await import("./transcripts.ts")).piTranscripts(pi),
 };

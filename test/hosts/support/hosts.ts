@@ -1,18 +1,20 @@
 // Runs a real host in a project, with a cleared environment and a scratch home, against the scripted model.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { newNode } from "../new-node.ts";
 import { startModel } from "./model.ts";
 
 const PACKAGES = fileURLToPath(new URL("../node_modules", import.meta.url));
 const CLI = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
+export const PLUGIN_WORDS = ["--plugin-dir", fileURLToPath(new URL("../../../plugins/claude-code", import.meta.url))];
 const TIMEOUT_MS = 150_000;
 
-function openCodeEnv(url, contextTokens = 200_000) {
+function openCodeEnv(url, { contextTokens = 200_000, api = "openai-compatible" } = {}) {
   const models = { scripted: { tool_call: true, limit: { context: contextTokens, output: 4096 } } };
-  const provider = { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "none" }, models };
+  const provider = { npm: `@ai-sdk/${api}`, options: { baseURL: `${url}/v1`, apiKey: "none" }, models };
   const config = {
     model: "test/scripted",
     small_model: "test/scripted",
@@ -27,6 +29,21 @@ function openCodeEnv(url, contextTokens = 200_000) {
     npm_config_registry: `${url}/registry/`,
     npm_config_fetch_retries: "0",
   };
+}
+
+function piEnv(url, { home, api }) {
+  const address =
+    api === "anthropic"
+      ? { baseUrl: url, api: "anthropic-messages" }
+      : { baseUrl: `${url}/v1`, api: "openai-completions" };
+  const provider = {
+    ...address,
+    apiKey: "none",
+    models: [{ id: "scripted", contextWindow: 200_000, reasoning: api === "anthropic" }],
+  };
+  mkdirSync(path.join(home, ".pi", "agent"), { recursive: true });
+  writeFileSync(path.join(home, ".pi", "agent", "models.json"), JSON.stringify({ providers: { test: provider } }));
+  return { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" };
 }
 
 /** `shell` and `read` word a call of the host's own tools, and `mcp` names a server's. */
@@ -51,7 +68,7 @@ export const HOSTS = {
       "-p",
       "go",
       "--allowedTools",
-      "Bash,Read,mcp__thresh",
+      "Bash,Read,Edit,Grep,Glob,Agent,mcp__thresh,mcp__plugin_thresh_core",
     ],
     env: (url) => ({
       ANTHROPIC_BASE_URL: url,
@@ -64,24 +81,63 @@ export const HOSTS = {
     read: (file) => ({ tool: "Read", args: { file_path: file } }),
     mcp: (tool, args = {}, server = "thresh") => ({ tool: `mcp__${server}__${tool}`, args }),
   },
+  pi: {
+    get command() {
+      const cli = path.join(PACKAGES, "@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+      return [newNode(), cli, "--approve", "--model", "test/scripted", "-p", "go"];
+    },
+    env: piEnv,
+    shell: (command) => ({ tool: "bash", args: { command } }),
+    read: (file) => ({ tool: "read", args: { path: file } }),
+    mcp: (tool, args = {}, server = "thresh") => ({ tool: `mcp__${server}__${tool}`, args }),
+  },
+  copilot: {
+    command: [path.join(PACKAGES, ".bin/copilot"), "-p", "go", "--allow-all-tools"],
+    env: (url) => ({
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: "scripted",
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+      // This trusts the folder, as its hooks and servers need.
+      COPILOT_ALLOW_ALL: "true",
+      // It unpacks itself into its cache, which takes seconds, so the runs share one.
+      XDG_CACHE_HOME: path.join(PACKAGES, ".cache"),
+    }),
+    shell: (command) => ({ tool: "bash", args: { command, description: "Run it" } }),
+    read: (file) => ({ tool: "view", args: { path: file } }),
+    mcp: (tool, args = {}, server = "thresh") => ({ tool: `${server}-${tool}`, args }),
+  },
 };
 
+/** A folder with a `thresh` command, as an install leaves it on the PATH. */
+function makeBin(home) {
+  const bin = path.join(home, "bin");
+  mkdirSync(bin);
+  writeFileSync(path.join(bin, "thresh"), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`, { mode: 0o755 });
+  return bin;
+}
+
 /** A scratch home under `scratch`, for `project`. `thresh` runs the command as that user, and `run` a host. */
-export function makeUser(scratch, project) {
+export function makeUser(scratch, project, { isOnPath = false } = {}) {
   const home = mkdtempSync(path.join(scratch, "home-"));
   mkdirSync(path.join(home, "tmp"));
   // pyenv's shims find their Pythons through the real home.
   const python = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).stdout;
-  const PATH = [path.dirname(python?.trim() || process.execPath), process.env.PATH].join(path.delimiter);
+  const folders = [...(isOnPath ? [makeBin(home)] : []), path.dirname(python?.trim() || process.execPath)];
+  const PATH = [...folders, process.env.PATH].join(path.delimiter);
   const env = { PATH, HOME: home, TMPDIR: path.join(home, "tmp"), PWD: project };
+  const threshOn = (node, ...words) => spawnSync(node, [CLI, ...words], { cwd: project, env, encoding: "utf8" });
   return {
     home,
-    thresh: (...words) => spawnSync(process.execPath, [CLI, ...words], { cwd: project, env, encoding: "utf8" }),
+    env,
+    thresh: (...words) => threshOn(process.execPath, ...words),
+    threshOn,
 
-    /** Gives the requests that the model received. Throws unless the whole script was played. */
-    async run(host, turns, { contextTokens, words = [] } = {}) {
-      const model = await startModel(turns);
-      const options = { cwd: project, env: { ...env, ...host.env(model.url, contextTokens) }, detached: true };
+    /** Gives the requests that the model received. Throws unless the whole script was played. `last` is the closing answer. */
+    async run(host, turns, { words = [], last = {}, variables, ...choices } = {}) {
+      const model = await startModel([...turns, last]);
+      const own = host.env(model.url, { home, ...choices });
+      const options = { cwd: project, env: { ...env, ...own, ...variables }, detached: true };
       const child = spawn(host.command[0], [...host.command.slice(1), ...words], {
         ...options,
         stdio: ["ignore", "pipe", "pipe"],

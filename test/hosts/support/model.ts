@@ -3,14 +3,17 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 
-function openAiEvents(call, id, usage) {
-  const toolCall = {
-    index: 0,
-    id,
+function openAiEvents({ calls, id, usage }) {
+  const toolCalls = calls.map((call, index) => ({
+    index,
+    id: call.id,
     type: "function",
-    function: { name: call?.tool, arguments: JSON.stringify(call?.args ?? {}) },
+    function: { name: call.tool, arguments: JSON.stringify(call.args ?? {}) },
+  }));
+  const delta = {
+    role: "assistant",
+    ...(calls.length ? { tool_calls: toolCalls } : { content: "## Objective\ndone" }),
   };
-  const delta = { role: "assistant", ...(call ? { tool_calls: [toolCall] } : { content: "## Objective\ndone" }) };
   const chunk = (choice, rest) => ({
     id,
     object: "chat.completion.chunk",
@@ -23,57 +26,74 @@ function openAiEvents(call, id, usage) {
     total_tokens: usage.prompt + 10,
     prompt_tokens_details: { cached_tokens: usage.cached },
   };
-  const last = chunk({ delta: {}, finish_reason: call ? "tool_calls" : "stop" }, { usage: counted });
+  const last = chunk({ delta: {}, finish_reason: calls.length ? "tool_calls" : "stop" }, { usage: counted });
   return [...[chunk({ delta }), last].map((each) => `data: ${JSON.stringify(each)}`), "data: [DONE]"];
 }
 
-function anthropicEvents(call, id, usage, model) {
+function anthropicEvents({ calls, id, usage, model, thinks }) {
   const counted = {
     input_tokens: usage.prompt - usage.cached,
     cache_read_input_tokens: usage.cached,
     output_tokens: 10,
   };
-  const block = call ? { type: "tool_use", id, name: call.tool, input: {} } : { type: "text", text: "" };
-  const delta = call
-    ? { type: "input_json_delta", partial_json: JSON.stringify(call.args ?? {}) }
-    : { type: "text_delta", text: "done" };
+  const thinking = [
+    { type: "thinking", thinking: "", signature: "" },
+    { type: "thinking_delta", thinking: "Let me think." },
+    { type: "signature_delta", signature: `signed-${id}` },
+  ];
+  const uses = calls.map((call) => [
+    { type: "tool_use", id: call.id, name: call.tool, input: {} },
+    { type: "input_json_delta", partial_json: JSON.stringify(call.args ?? {}) },
+  ]);
+  const text = [
+    { type: "text", text: "" },
+    { type: "text_delta", text: "done" },
+  ];
+  const blocks = [...(thinks ? [thinking] : []), ...(calls.length ? uses : [text])];
   return [
     {
       type: "message_start",
       message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage: counted },
     },
-    { type: "content_block_start", index: 0, content_block: block },
-    { type: "content_block_delta", index: 0, delta },
-    { type: "content_block_stop", index: 0 },
-    { type: "message_delta", delta: { stop_reason: call ? "tool_use" : "end_turn" }, usage: counted },
+    ...blocks.flatMap(([block, ...deltas], index) => [
+      { type: "content_block_start", index, content_block: block },
+      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+      { type: "content_block_stop", index },
+    ]),
+    { type: "message_delta", delta: { stop_reason: calls.length ? "tool_use" : "end_turn" }, usage: counted },
     { type: "message_stop" },
   ].map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}`);
 }
 
+/** Ids go on counting from one run to the next, so that those of a resumed conversation stay distinct. */
+let answers = 0;
+
+/** A request without tools asks for a title or a summary. Some hosts offer their tools for a summary too. */
+function isForAgent({ tools, messages }) {
+  const last = messages.findLast(({ role }) => role !== "system");
+  const asksForSummary = /MUST summarize|create a detailed summary/.test(JSON.stringify(last));
+  return tools?.length > 0 && !(last.role === "user" && asksForSummary);
+}
+
 /**
- * Each turn is `{ tool, args, prompt?, cached? }`, or a function of the request that gives one; after the last the
- * model says "done". `prompt` and `cached` are the usage to report. `requests` collects the agent's requests.
+ * Each turn is `{ tool, args }` or `{ batch: [{ tool, args }] }`, or a function of the request that gives one. An empty
+ * turn, and any after the last, says "done". A turn's `prompt` and `cached` are the usage to report, and with `thinks`
+ * it starts with signed thinking. `requests` collects the agent's requests.
  */
 export async function startModel(turns) {
   const requests = [];
-  let answers = 0;
   const server = createServer(async (request, response) => {
     const path = request.url.split("?")[0];
     if (request.method !== "POST" || !/\/(?:chat\/completions|messages)$/.test(path))
       return response.writeHead(404).end("{}");
     const body = await json(request);
-    // A request without tools asks for a title or a summary. OpenCode 2 offers its tools for a summary too.
-    const isSummary =
-      body.messages.at(-1).role === "user" && /MUST summarize/.test(JSON.stringify(body.messages.at(-1)));
-    const turn = body.tools?.length > 0 && !isSummary ? turns[requests.push(body) - 1] : undefined;
-    const call = typeof turn === "function" ? turn(body) : turn;
-    const usage = { prompt: call?.prompt ?? 100, cached: call?.cached ?? 0 };
-    const events = (path.endsWith("messages") ? anthropicEvents : openAiEvents)(
-      call?.tool && call,
-      `call_${++answers}`,
-      usage,
-      body.model,
-    );
+    const scripted = isForAgent(body) ? turns[requests.push(body) - 1] : undefined;
+    const turn = (typeof scripted === "function" ? await scripted(body) : scripted) ?? {};
+    const id = `call_${++answers}`;
+    const calls = (turn.batch ?? (turn.tool ? [turn] : [])).map((call, index) => ({ ...call, id: `${id}_${index}` }));
+    const usage = { prompt: turn.prompt ?? 100, cached: turn.cached ?? 0 };
+    const answer = { calls, id, usage, model: body.model, thinks: turn.thinks };
+    const events = (path.endsWith("messages") ? anthropicEvents : openAiEvents)(answer);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(`${events.join("\n\n")}\n\n`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

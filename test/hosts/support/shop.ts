@@ -57,4 +57,7 @@ def test_shares_add_up(ways):
 `,
 };
 
+/** A command that prints a log of `count` lines. */
+export const noisy = (count) => `for i in $(seq ${count}); do echo "10:00:00 INFO job $i done"; done`;
+
 export const RUN_TESTS = "python3 -m pytest -v";

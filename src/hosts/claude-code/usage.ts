@@ -1,8 +1,8 @@
 /** Reads the provider's usage from the end of Claude Code's transcript. */
-import { statSync } from "node:fs";
 import type { Session } from "../../deliver/session.ts";
-import { readBytes } from "../../store/capture.ts";
+import { rawOutputOf, readEnd } from "../../store/capture.ts";
 import { valueAt } from "../../system/values.ts";
+import { claudeUsageOf } from "./messages.ts";
 
 const TAIL_BYTES = 256 * 1024;
 
@@ -17,17 +17,12 @@ function parseLine(line: string | undefined): unknown {
 
 /** Books the latest report, and a compaction before it, unless they are booked already. */
 export function bookUsage(file: string, session: Session): void {
-  const fileBytes = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-  const tail = readBytes({ file, fileBytes, rest: new Uint8Array() }, fileBytes - TAIL_BYTES)
-    .toString()
-    .split("\n");
+  const tail = readEnd(rawOutputOf(file), TAIL_BYTES).toString().split("\n");
   const message = valueAt(
     parseLine(tail.findLast((line) => /"usage":\{/.test(line) && line.includes('"type":"assistant"'))),
     ["message"],
   );
-  const count = (name: string) => Number(valueAt(message, ["usage", `${name}_tokens`])) || 0;
-  const cached = count("cache_read_input") + count("cache_creation_input");
-  const tokens = count("input") + cached + count("output");
+  const { tokens, cachedTokens: cached } = claudeUsageOf(valueAt(message, ["usage"]));
   const known = session.account.usage.tokens;
   if (tokens === 0 || tokens === known) return;
   if (tokens < known && tail.some((line) => line.includes('"subtype":"compact_boundary"')))

@@ -1,0 +1,70 @@
+/** Replays transcripts one after another, and adds up what `thresh replay` reports. */
+import type { Prices } from "../conversation/prices.ts";
+import type { Settings } from "../system/settings.ts";
+import { addBill, type Bill, type BillLine, emptyBill, SAVINGS, SINKS } from "./bill.ts";
+import { type Change, Playback, type PlaybackCounts } from "./playback.ts";
+import type { Transcript } from "./transcript.ts";
+
+export interface TranscriptFigures extends PlaybackCounts {
+  name: string;
+  format: string;
+  /** The modelled bill without Thresh, in input tokens at the uncached price, and the share of it that is saved. */
+  bill: number;
+  savedShare: number;
+  wasShortened: boolean;
+  hasThinking: boolean;
+}
+
+const costOf = (bill: Bill, lines: readonly BillLine[]) => lines.reduce((sum, line) => sum + bill[line].cost, 0);
+const peakOf = (sizes: readonly number[]) => sizes.reduce((peak, size) => Math.max(peak, size), 0);
+
+export class ReplaySummary {
+  readonly prices: Prices;
+  readonly lines = emptyBill();
+  readonly transcripts: TranscriptFigures[] = [];
+  /** Records that did not parse, and those of a kind that is not known. */
+  readonly passedOver = { unreadable: 0, unknown: 0 };
+  largest?: { name: string; without: number[]; with: number[] };
+  readonly #settings: Settings;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.prices = settings.prices;
+  }
+
+  get bill(): number {
+    return costOf(this.lines, SINKS);
+  }
+
+  get savedShare(): number {
+    return costOf(this.lines, SAVINGS) / this.bill || 0;
+  }
+
+  get medianSavedShare(): number {
+    const shares = this.transcripts.map(({ savedShare }) => savedShare).sort((a, b) => a - b);
+    return shares[shares.length >> 1] ?? 0;
+  }
+
+  count(key: keyof PlaybackCounts): number {
+    return this.transcripts.reduce((sum, figures) => sum + figures[key], 0);
+  }
+
+  async replay(
+    { name, format, limits, records, read }: Transcript,
+    onChange?: (change: Change) => void,
+  ): Promise<void> {
+    const playback = new Playback({ settings: this.#settings, limits, onChange });
+    for await (const record of records) {
+      const events = read(record);
+      if (!events) this.passedOver[record === undefined ? "unreadable" : "unknown"]++;
+      for (const event of events ?? []) await playback.play(event);
+    }
+    const { meter, counts, sizes, wasShortened, hasThinking } = playback;
+    if (counts.requests === 0) return;
+    const bill = costOf(meter.bill, SINKS);
+    const savedShare = costOf(meter.bill, SAVINGS) / bill || 0;
+    this.transcripts.push({ name, format, bill: Math.round(bill), savedShare, ...counts, wasShortened, hasThinking });
+    addBill(this.lines, meter.bill);
+    if (peakOf(sizes.without) > peakOf(this.largest?.without ?? [])) this.largest = { name, ...sizes };
+  }
+}
