@@ -13,7 +13,26 @@ import { talkInTerminal } from "./support/terminal.ts";
 const host = HOSTS.claude;
 const POINTER = "are unchanged";
 const NOISY = "sh job.sh";
-const MODS_OFF = { CLAUDE_CODE_ENABLE_FUNCTION_HOOKS: "0" };
+
+/** Mods have a remote switch. With telemetry off, Claude Code reads its cached value only when told to. */
+const READ_CACHED_SWITCHES = { CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF: "1" };
+
+/** 490 lines of about the usual length, and the shop's bug at the end. */
+const MODULE = `from helpers import divide
+${Array.from(
+  { length: 53 },
+  (_, tier) => `
+
+def fee_${tier}(order):
+    """Return the fee of tier ${tier}, in cents."""
+    total = order.total()
+    if total < ${tier * 100}:
+        return 0
+    rate = order.region.rate
+    return total * rate // 100
+`,
+).join("")}
+${SHOP["billing.py"].slice(SHOP["billing.py"].indexOf("\ndef split_total"))}`;
 
 function open(files = {}, { isOnPath = true } = {}) {
   const project = makeFolder({ ...SHOP, "job.sh": noisy(600), ...files });
@@ -33,6 +52,7 @@ const prefixTokens = ({ system, tools }) =>
 
 test("with only the host's own tools, tests, reads and the fixed prefix all shrink, and a denied command stays denied", async () => {
   const { project, user, read, edit, run } = open({
+    "billing.py": MODULE,
     "test_billing.py": SHOP["test_billing.py"].replace("5800", "8800").replace("[3, 6, 7]", "[2, 3, 7]"),
     ".claude/settings.json": '{ "permissions": { "deny": ["Bash(touch:*)"] } }',
   });
@@ -46,6 +66,7 @@ test("with only the host's own tools, tests, reads and the fixed prefix all shri
   expect(failed).toMatch(/^exit 1 pytest FAILED: 2 failed, 88 passed/);
   expect(countTokens(failed)).toBeLessThan(250);
   expect(countTokens(first)).toBeLessThan(hostRead * 0.9);
+  for (const line of MODULE.split("\n")) expect(first).toContain(line);
   expect(edited).toContain("has been updated");
   expect(second).toContain(FIX);
   expect(countTokens(second)).toBeLessThan(hostRead * 0.15);
@@ -62,7 +83,7 @@ test("with only the host's own tools, tests, reads and the fixed prefix all shri
 
   const ledger = JSON.parse(user.thresh("ledger", "--json").stdout);
   expect(ledger.tools.find(({ tool }) => tool === "shell").calls).toBe(2);
-  expect(ledger.steps.point).toBeGreaterThan(3000);
+  expect(ledger.steps.point).toBeGreaterThan(2000);
 });
 
 test("each subagent is a context of its own, and one with no recall gets nothing cut", async () => {
@@ -107,6 +128,17 @@ test("neither a compaction nor a resume leaves a pointer dangling", async () => 
   expect(resultsIn(resumed[1]).at(-1)).toContain("def sales_tax_28");
 });
 
+test("a child that dies is replaced, its fault is recorded, and nothing points at what the new one has not seen", async () => {
+  const { user, read, run } = open();
+  const ownChild = `ps -o pid=,args= --ppid "$CLAUDE_PID" | awk '/claude-code --mo[d]/ { print $1 }'`;
+  const requests = await run([read, host.shell(`kill $(${ownChild}); sleep 1; sh job.sh`), read, host.shell(NOISY)]);
+  const [, unreduced, again, reduced] = resultsIn(requests.at(-1));
+  expect(unreduced).toContain("job 300 done");
+  expect(again).toContain("def sales_tax_28");
+  expect(reduced).toMatch(/^exit 0, recall/);
+  expect(user.thresh("doctor", "claude-code").stdout).toContain("its child process");
+});
+
 test("with mods off the plain hook does what it can, and doctor says which is at work", async () => {
   const { project, user } = open();
   const trust = { projects: { [project]: { hasTrustDialogAccepted: true } } };
@@ -119,7 +151,7 @@ test("with mods off the plain hook does what it can, and doctor says which is at
   writeFiles(user.home, {
     ".claude.json": JSON.stringify({ ...trust, cachedGrowthBookFeatures: { tengu_plugin_hooks_modules: false } }),
   });
-  const [reduced, failed] = resultsIn((await user.run(host, turns, { variables: MODS_OFF })).at(-1));
+  const [reduced, failed] = resultsIn((await user.run(host, turns, { variables: READ_CACHED_SWITCHES })).at(-1));
   expect(reduced).toMatch(/^exit 0, recall/);
   expect(failed).toMatch(/^Exit code 1/);
   expect(user.thresh("doctor", "claude-code").stdout).toMatch(/fired.*the plain hook/);

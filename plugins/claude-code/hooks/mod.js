@@ -3,6 +3,7 @@
 const CHILD_COMMAND = ["thresh", "hook", "claude-code", "--mod"];
 const OUR_TOOL = /^mcp__(?:plugin_thresh_core|thresh)__/;
 const MAX_STARTS = 3;
+const ANSWER_TIMEOUT_MS = 3e4;
 let child;
 let starts = 0;
 let queue = Promise.resolve();
@@ -13,15 +14,22 @@ const contexts = /* @__PURE__ */ new Map();
 const offeredTools = /* @__PURE__ */ new Map();
 const calls = /* @__PURE__ */ new Map();
 async function exchange($, question) {
-  await $.process.send({ token: child, text: `${JSON.stringify(question)}
+  const token = child;
+  const watchdog = $.clock.after(ANSWER_TIMEOUT_MS, () => void $.process.close({ token }).catch(() => {
+  }));
+  try {
+    await $.process.send({ token, text: `${JSON.stringify(question)}
 ` });
-  let line = "";
-  while (!line.endsWith("\n")) {
-    const piece = await $.process.read({ token: child });
-    if (piece.exit) throw new Error("the child ended");
-    if (piece.stream === "stdout") line += piece.text;
+    let line = "";
+    while (!line.endsWith("\n")) {
+      const piece = await $.process.read({ token });
+      if (piece.exit) throw new Error("the child ended");
+      if (piece.stream === "stdout") line += piece.text;
+    }
+    return JSON.parse(line) ?? void 0;
+  } finally {
+    watchdog.cancel();
   }
-  return JSON.parse(line) ?? void 0;
 }
 async function askInTurn($, question) {
   if (!child && starts >= MAX_STARTS) return void 0;
@@ -33,7 +41,9 @@ async function askInTurn($, question) {
       deferTools = started?.deferTools ?? [];
       if (isRestart) await exchange($, { kind: "fault", step: "its child process" });
     }
-    return await exchange($, question);
+    const answer = await exchange($, question);
+    starts = 1;
+    return answer;
   } catch {
     if (child) await $.process.close({ token: child }).catch(() => {
     });

@@ -23,6 +23,7 @@ export interface CompactResult {
 /** What every hook gets as `$`. */
 export interface Host {
   env: { set(name: string, value: string): Promise<void> };
+  clock: { after(milliseconds: number, run: () => void): { cancel(): void } };
   process: {
     hookEnv(): Promise<Record<string, string | undefined>>;
     open(request: { argv: string[] }): Promise<{ token: unknown }>;

@@ -9,8 +9,11 @@ import type { ApiMessage, Block, ModExchanges } from "./mod-protocol.ts";
 const CHILD_COMMAND = ["thresh", "hook", "claude-code", "--mod"];
 const OUR_TOOL = /^mcp__(?:plugin_thresh_core|thresh)__/;
 
-/** A child that keeps ending is not started for ever. */
+/** A child that ends this often without an answer is not started again. */
 const MAX_STARTS = 3;
+
+/** Enough for the largest output that is reduced. A child that takes longer is stuck, and is closed. */
+const ANSWER_TIMEOUT_MS = 30_000;
 
 interface Context {
   /** A mark of each result that the last request held. */
@@ -32,14 +35,20 @@ const offeredTools = new Map<string | undefined, Set<string>>();
 const calls = new Map<string, { args: unknown; response: unknown }>();
 
 async function exchange($: Host, question: object): Promise<object | undefined> {
-  await $.process.send({ token: child, text: `${JSON.stringify(question)}\n` });
-  let line = "";
-  while (!line.endsWith("\n")) {
-    const piece = await $.process.read({ token: child });
-    if (piece.exit) throw new Error("the child ended");
-    if (piece.stream === "stdout") line += piece.text;
+  const token = child;
+  const watchdog = $.clock.after(ANSWER_TIMEOUT_MS, () => void $.process.close({ token }).catch(() => {}));
+  try {
+    await $.process.send({ token, text: `${JSON.stringify(question)}\n` });
+    let line = "";
+    while (!line.endsWith("\n")) {
+      const piece = await $.process.read({ token });
+      if (piece.exit) throw new Error("the child ended");
+      if (piece.stream === "stdout") line += piece.text;
+    }
+    return JSON.parse(line) ?? undefined;
+  } finally {
+    watchdog.cancel();
   }
-  return JSON.parse(line) ?? undefined;
 }
 
 async function askInTurn($: Host, question: object): Promise<object | undefined> {
@@ -52,7 +61,9 @@ async function askInTurn($: Host, question: object): Promise<object | undefined>
       deferTools = (started as ModExchanges["start"]["answer"] | undefined)?.deferTools ?? [];
       if (isRestart) await exchange($, { kind: "fault", step: "its child process" });
     }
-    return await exchange($, question);
+    const answer = await exchange($, question);
+    starts = 1;
+    return answer;
   } catch {
     if (child) await $.process.close({ token: child }).catch(() => {});
     child = undefined;
