@@ -1,4 +1,5 @@
 // `init claude-code` with `thresh` on the PATH, and the server that the plugin starts.
+import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { HAS_PLUGINS, makeMachine } from "./machine.ts";
@@ -30,6 +31,7 @@ test.for([
 
 test.for([
   ["the project's", { "my café/.mcp.json": ENTRY }, false],
+  ["a parent folder's", { ".mcp.json": ENTRY, "my café/.git/HEAD": "" }, false],
   ["the user's", { "home/.claude.json": ENTRY }, false],
   ["a private", ({ project }) => ({ "home/.claude.json": { projects: { [project]: ENTRY } } }), false],
   ["a declined", { "my café/.mcp.json": ENTRY, [SETTINGS]: { disabledMcpjsonServers: ["thresh"] } }, true],
@@ -103,6 +105,20 @@ describe.skipIf(!HAS_PLUGINS)("init", () => {
       env: { A: "1" },
     });
     expect((await serve(PLUGIN)).tools).toEqual([]);
+  });
+
+  test("and uninstall delete nothing through a link", async () => {
+    const clone = { "clone/.claude-plugin/plugin.json": "{}", "clone/mine.txt": "" };
+    const { init, run, top, text, has } = makeMachine(clone, { onPath: true });
+    await init("claude-code");
+    symlinkSync(path.join(top, "clone"), path.join(top, "my café/.claude/skills/thresh/inner"));
+    mkdirSync(path.join(top, "home/.claude/skills"), { recursive: true });
+    symlinkSync(path.join(top, "clone"), path.join(top, "home/.claude/skills/thresh"));
+    await init("claude-code");
+    await init("claude-code", "--global");
+    await run("uninstall", "claude-code");
+    expect((await run("uninstall", "claude-code", "--global")).stdout).toContain("is a link that init did not make");
+    expect([text("clone/.claude-plugin/plugin.json"), has("clone/mine.txt")]).toEqual(["{}", true]);
   });
 
   test("replaces an older copy whole, and leaves a skill of the same name alone", async () => {

@@ -2,12 +2,13 @@
  * Copies the plugin into `.claude/skills/thresh`. Claude Code loads a plugin from there with no marketplace and no
  * record in the home folder, so a committed copy works in every clone. It loads only one plugin of a name.
  */
+import { lstatSync } from "node:fs";
 import path from "node:path";
 import { packagePath } from "../../system/package.ts";
-import { toForwardSlashes } from "../../system/paths.ts";
+import { childrenOf } from "../../system/paths.ts";
 import { valueAt } from "../../system/values.ts";
 import { UserError } from "../../text/user-error.ts";
-import { type ConfigReader, filesEndingIn } from "../config-reader.ts";
+import type { ConfigReader } from "../config-reader.ts";
 import type { Site } from "../configs.ts";
 import { copyBuiltFile, isCurrentCopy } from "../install/copied-file.ts";
 import type { Draft } from "../install/draft.ts";
@@ -23,8 +24,17 @@ const GENERATED = /^(tsconfig\.json$|\.claude-plugin\/types\/)/;
 
 export const pluginFolder = (site: Site) => path.join(claudeFolder(site), "skills", "thresh");
 
+/** The files under a folder. No link is followed, since `init` and `uninstall` delete what this lists. */
 function namesUnder(folder: string): string[] {
-  return filesEndingIn(folder, "", { recursive: true }).map((file) => toForwardSlashes(path.relative(folder, file)));
+  return childrenOf(folder).flatMap((child) => {
+    const names = child.isDirectory() ? namesUnder(path.join(folder, child.name)) : [];
+    return child.isFile() ? [child.name] : names.map((name) => `${child.name}/${name}`);
+  });
+}
+
+/** A user who links the folder to a clone of Thresh keeps it up to date that way, and the files are not ours. */
+export function isPluginLinked(site: Site): boolean {
+  return lstatSync(pluginFolder(site), { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
 const pluginFiles = () => namesUnder(packagePath("plugins", SOURCE)).filter((name) => !GENERATED.test(name));
@@ -58,6 +68,7 @@ export function copyPlugin(draft: Draft, site: Site): void {
   if (present.length > 0 && !hasPluginCopy(draft, site)) {
     throw new UserError(`${folder} holds something other than Thresh's plugin. Rename it and try again.`);
   }
+  if (isPluginLinked(site)) return;
   for (const name of wanted) copyBuiltFile(draft, `${SOURCE}/${name}`, path.join(folder, name), NOTE);
   for (const name of present.filter((each) => !wanted.includes(each) && !GENERATED.test(each))) {
     draft.replace(path.join(folder, name), undefined, NOTE);
@@ -65,7 +76,7 @@ export function copyPlugin(draft: Draft, site: Site): void {
 }
 
 export function removePlugin(draft: Draft, site: Site): void {
-  const names = hasPluginCopy(draft, site) ? namesUnder(pluginFolder(site)) : [];
+  const names = hasPluginCopy(draft, site) && !isPluginLinked(site) ? namesUnder(pluginFolder(site)) : [];
   for (const name of names) draft.replace(path.join(pluginFolder(site), name), undefined, "the plugin");
 }
 

@@ -20,6 +20,7 @@ import {
   copyPlugin,
   hasPlugin,
   hasPluginCopy,
+  isPluginLinked,
   pluginFolder,
   pluginIdsIn,
   removePlugin,
@@ -171,9 +172,14 @@ export const claudeCodeInstaller: Installer = {
       draft.remove(claudeSettingsFile(site), ["permissions", list, EACH_ITEM], "rules for Thresh's tools", isOurs);
     }
   },
-  findLeftovers: (configs, site) =>
-    [...new Set(readClaudeSettings(configs, site).flatMap((settings) => pluginIdsIn(settings, true)))].map(
-      (id) => `The plugin is also installed from a marketplace. To remove that too: claude plugin uninstall ${id}`,
-    ),
+  findLeftovers(configs, site) {
+    const ids = new Set(readClaudeSettings(configs, site).flatMap((settings) => pluginIdsIn(settings, true)));
+    return [
+      ...(isPluginLinked(site) ? [`${pluginFolder(site)} is a link that init did not make. Delete it yourself.`] : []),
+      ...[...ids].map(
+        (id) => `The plugin is also installed from a marketplace. To remove that too: claude plugin uninstall ${id}`,
+      ),
+    ];
+  },
   hook: claudeCodeHookCheck,
 };

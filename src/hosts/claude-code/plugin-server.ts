@@ -1,7 +1,9 @@
 /** What the plugin's server reads for itself, since the plugin gives it no flags. `init` writes the same places. */
+import path from "node:path";
+import { foldersUpFrom } from "../../system/paths.ts";
 import { stringsIn, valueAt } from "../../system/values.ts";
 import type { ConfigReader } from "../config-reader.ts";
-import { configFileFor, configsInForce, SERVER_KEY, type Site } from "../configs.ts";
+import { configFileFor, SERVER_KEY, type Site } from "../configs.ts";
 import type { PluginServer } from "../rules.ts";
 import { findCommandRisk, RULE_PREFIXES } from "./rules.ts";
 import { claudeSettingsFile, listedIn, projectRecords, readClaudeSettings } from "./settings.ts";
@@ -34,7 +36,7 @@ export const claudeCodePluginServer: PluginServer = {
   },
   findPlainEntry(configs, site) {
     // The user's file also holds Claude Code's history, and can take a second to parse.
-    const mentionsUs = (file: string) => configs.bytes(file)?.includes(SERVER_KEY) ?? false;
+    const mentionsUs = (file: string) => configs.bytes(file)?.includes(`"${SERVER_KEY}"`) ?? false;
     const userFile = configFileFor({ ...site, isGlobal: true });
     const records = mentionsUs(userFile) ? projectRecords(configs, site, userFile) : [];
     if (listedIn(records, "disabledMcpServers").includes(SERVER_KEY)) return undefined;
@@ -42,8 +44,8 @@ export const claudeCodePluginServer: PluginServer = {
     const isDeclined = listedIn([...records, ...readClaudeSettings(configs, site)], "disabledMcpjsonServers").includes(
       SERVER_KEY,
     );
-    return configsInForce(site)
-      .filter(({ scope }) => scope === "user" || !isDeclined)
-      .find(({ file }) => mentionsUs(file) && configs.get(file, ["mcpServers", SERVER_KEY]))?.file;
+    // Claude Code looks for `.mcp.json` above the repository too.
+    const shared = isDeclined ? [] : foldersUpFrom(site.project).map((folder) => path.join(folder, ".mcp.json"));
+    return [...shared, userFile].find((file) => mentionsUs(file) && configs.get(file, ["mcpServers", SERVER_KEY]));
   },
 };
