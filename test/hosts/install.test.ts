@@ -2,7 +2,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { HAS_PLUGINS } from "../install/machine.ts";
 import { connect, needs, REPO } from "../support/thresh.ts";
 import { newNode } from "./new-node.ts";
 import { resultsIn } from "./support/model.ts";
@@ -29,7 +28,6 @@ test.for(Object.keys(LAUNCHES))(
   "%s lists and calls our tools in a second clone, with another home",
   async (name, context) => {
     if (name === "pi") needs(context, newNode(), "--version");
-    if (!HAS_PLUGINS && /^pi|claude/.test(name)) context.skip();
     const first = makeTeammate(APP);
     first.thresh("init", name);
     const second = makeTeammate(first.project);
@@ -40,22 +38,27 @@ test.for(Object.keys(LAUNCHES))(
   },
 );
 
-test.skipIf(!HAS_PLUGINS)(
-  "in a folder that Claude Code does not trust, the command that init names installs the plugin",
-  async () => {
-    const user = makeTeammate(APP);
-    const [, command] = /^ {2}claude (plugin install .*)$/m.exec(user.thresh("init", "claude-code"));
-    const {
-      command: [claude],
-      env,
-    } = LAUNCHES["claude-code"].launch("http://127.0.0.1:9", user.project);
-    user.exec(["sh", "-c", `"$0" ${command}`, claude], env);
-    const [request] = await user.run("claude-code", [], (launch) => ({ ...launch, files: {} }));
-    expect(ourToolsIn(request)).toEqual(TOOLS.toSorted());
-  },
-);
+test("the mod in the copy that init made is at work, as doctor says", async () => {
+  const user = makeTeammate(APP);
+  user.thresh("init", "claude-code");
+  const requests = await user.run("claude-code", [LAUNCHES["claude-code"].shell("yes again | head -300; exit 1")]);
+  expect(resultsIn(requests.at(-1))[0].length).toBeLessThan(200);
+  expect(user.thresh("doctor")).toMatch(/^ok .*the mod is at work$/m);
+});
 
-test.skipIf(!HAS_PLUGINS)("beside a local entry, Claude Code gets our tools once", async () => {
+test("in a folder that Claude Code does not trust, the command that init names installs the plugin", async () => {
+  const user = makeTeammate(APP);
+  const [, command] = /^ {2}claude (plugin install .*)$/m.exec(user.thresh("init", "claude-code"));
+  const {
+    command: [claude],
+    env,
+  } = LAUNCHES["claude-code"].launch("http://127.0.0.1:9", user.project);
+  user.exec(["sh", "-c", `"$0" ${command}`, claude], env);
+  const [request] = await user.run("claude-code", [], (launch) => ({ ...launch, files: {} }));
+  expect(ourToolsIn(request)).toEqual(TOOLS.toSorted());
+});
+
+test("beside a local entry, Claude Code gets our tools once", async () => {
   const user = makeTeammate(APP, { onPath: false });
   user.thresh("init", "claude-code");
   const withPlugin = (launch) => ({

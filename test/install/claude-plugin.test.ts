@@ -2,7 +2,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { HAS_PLUGINS, makeMachine } from "./machine.ts";
+import { makeMachine } from "./machine.ts";
 
 const SETTINGS = "my café/.claude/settings.json";
 const PLUGIN = { plugin: "claude-code" };
@@ -65,7 +65,7 @@ test("a project's settings cannot widen the roots, or undo the user's --no-exec"
   expect((await call("code_skeleton", { path: path.join(top, "home") })).text).toContain("outside the roots");
 });
 
-describe.skipIf(!HAS_PLUGINS)("init", () => {
+describe("init", () => {
   test("copies the plugin, sets rules for its command tools, and names the command for an untrusted folder", async () => {
     const { init, json, has, serve, write, project } = makeMachine({}, { onPath: true });
     expect(await init("claude-code")).toMatch(/^ {2}claude plugin install thresh --marketplace \S/m);

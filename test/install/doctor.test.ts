@@ -5,7 +5,7 @@ import { filesEndingIn } from "../../src/hosts/config-reader.ts";
 import { recordBeat, recordHookFault } from "../../src/store/heartbeat.ts";
 import { statePath } from "../../src/store/state.ts";
 import { UserError } from "../../src/text/user-error.ts";
-import { HAS_PLUGINS, makeMachine } from "./machine.ts";
+import { makeMachine } from "./machine.ts";
 
 /** With `thresh` then taken off the PATH, `doctor` starts no server, which keeps these tests quick. */
 async function setUp(host, ...flags) {
@@ -55,7 +55,7 @@ test("doctor tells a guard that fired from one that only loaded, or is outdated"
   expect(await doctor()).toMatch(/warn .*another version\. Run: thresh init opencode/);
 });
 
-test.skipIf(!HAS_PLUGINS)("doctor says whether the mod or the plain hook is at work", async () => {
+test("doctor says whether the mod or the plain hook is at work", async () => {
   const { doctor, project, write } = await setUp("claude-code");
   recordBeat("claude-code-mod", "fired", project);
   expect(await doctor()).toMatch(/ok .*the mod is at work/);

@@ -8,7 +8,7 @@ import { parseToml } from "../../src/system/toml.ts";
 import { decodeText } from "../../src/text/decode.ts";
 import { CLI } from "../support/built.ts";
 import { thresh } from "../support/thresh.ts";
-import { HAS_PLUGINS, makeMachine } from "./machine.ts";
+import { makeMachine } from "./machine.ts";
 
 const APP_DATA = `home/${process.platform === "darwin" ? "Library/Application Support" : ".config"}`;
 const DESKTOP = `${APP_DATA}/Claude/claude_desktop_config.json`;
@@ -38,8 +38,7 @@ const SITES = [
 
 test.for(SITES)(
   "%s %j: a dry run writes nothing, init repeats, uninstall leaves nothing",
-  async ([host, flags, file, text], context) => {
-    if (!HAS_PLUGINS && /pi|claude-code/.test(host)) context.skip();
+  async ([host, flags, file, text]) => {
     for (const [files, onPath] of [
       [{}, true],
       [{ [file]: text }, false],

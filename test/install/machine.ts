@@ -5,11 +5,7 @@ import { parse } from "jsonc-parser";
 import { expect } from "vitest";
 import { quoteWords } from "../../src/system/shell.ts";
 import { CLI } from "../support/built.ts";
-import { connect, makeFolder, newClient, REPO, thresh, writeFiles } from "../support/thresh.ts";
-
-export const HAS_PLUGINS = ["claude-code", "pi/thresh.js"].every((name) =>
-  existsSync(path.join(REPO, "plugins", name)),
-);
+import { connect, makeFolder, newClient, thresh, writeFiles } from "../support/thresh.ts";
 
 const HOSTS_VARIABLES = /^(CLAUDE_|CODEX_|COPILOT_|GEMINI_|OPENCODE_|PI_|XDG_CONFIG_HOME$)/;
 

@@ -6,11 +6,9 @@ import { HOSTS } from "../../src/hosts/list.ts";
 import { parseToml } from "../../src/system/toml.ts";
 import { connectBuilt } from "../support/built.ts";
 import { REPO } from "../support/thresh.ts";
-import { HAS_PLUGINS, makeBinFolder, makeMachine } from "./machine.ts";
+import { makeBinFolder, makeMachine } from "./machine.ts";
 
-const PROJECT_HOSTS = HOSTS.map(({ name }) => name).filter(
-  (name) => name !== "claude-desktop" && (HAS_PLUGINS || !/pi$|claude/.test(name)),
-);
+const PROJECT_HOSTS = HOSTS.map(({ name }) => name).filter((name) => name !== "claude-desktop");
 const FIRST_RELEASE = JSON.parse(readFileSync(path.join(REPO, "fixtures/installs/0.1.0.json"), "utf8"));
 
 const filesUnder = (snapshot, folder) => Object.entries(snapshot).filter(([name]) => name.startsWith(folder));
@@ -99,7 +97,7 @@ test("Codex gets direct tools and the toolchains' variables, except those kept f
   expect(entry.env_vars).not.toContain("GOPATH");
 });
 
-test.skipIf(!HAS_PLUGINS)("Pi gets an entry only for flags, since its extension adds the plain server", async () => {
+test("Pi gets an entry only for flags, since its extension adds the plain server", async () => {
   const { init, json, has } = makeMachine({}, { onPath: true });
   await init("pi", "--search");
   expect(json("my café/.pi/mcp.json").mcpServers.thresh).toEqual({
@@ -122,9 +120,7 @@ function installFirstRelease({ before, after }) {
 }
 
 // The recorded paths are those of Linux.
-const RECORDED = FIRST_RELEASE.filter(
-  ({ words }) => process.platform === "linux" || words[0] !== "claude-desktop",
-).filter(({ words }) => HAS_PLUGINS || words[0] !== "claude-code");
+const RECORDED = FIRST_RELEASE.filter(({ words }) => process.platform === "linux" || words[0] !== "claude-desktop");
 
 test.for(RECORDED)("the first release's init $words is upgraded with its choices, or uninstalled", async (recorded) => {
   const [host, ...flags] = recorded.words;
@@ -186,7 +182,7 @@ test("init with no host finds those in use, and changes them only with --yes", a
   });
 });
 
-test.skipIf(!HAS_PLUGINS)("a global hook of the first release beside a project's plugin is pointed out", async () => {
+test("a global hook of the first release beside a project's plugin is pointed out", async () => {
   const recorded = FIRST_RELEASE.find(({ words }) => words.join(" ") === "claude-code --global --no-exec");
   const { init } = installFirstRelease(recorded);
   expect(await init("claude-code")).toMatch(/own server offers none.*plain hook.*thresh init claude-code --global/s);
