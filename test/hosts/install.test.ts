@@ -39,10 +39,10 @@ test.for(Object.keys(LAUNCHES))(
 );
 
 test("the mod in the copy that init made is at work, as doctor says", async () => {
-  const user = makeTeammate(APP);
+  const user = makeTeammate({ "a.test.js": 'require("node:test")("adds", () => require("node:assert").equal(1, 2));' });
   user.thresh("init", "claude-code");
-  const requests = await user.run("claude-code", [LAUNCHES["claude-code"].shell("yes again | head -300; exit 1")]);
-  expect(resultsIn(requests.at(-1))[0].length).toBeLessThan(200);
+  const requests = await user.run("claude-code", [LAUNCHES["claude-code"].shell("node --test")]);
+  expect(resultsIn(requests.at(-1))[0]).toMatch(/^exit 1 .*FAILED: 1 failed/);
   expect(user.thresh("doctor")).toMatch(/^ok .*the mod is at work$/m);
 });
 

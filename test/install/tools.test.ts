@@ -87,6 +87,9 @@ test("every host's configs are read by its own rules, and a shared server starts
     "home/Library/Application Support/Claude/claude_desktop_config.json": json({
       mcpServers: { c: shared.entry, bad: { args: [] } },
     }),
+    "home/.copilot/mcp-config.json": json({ mcpServers: { i: shared.entry } }),
+    "home/.pi/agent/mcp.json": json({ mcpServers: { j: shared.entry } }),
+    "home/.gemini/settings.json": json({ mcp: { allowed: ["k"] }, mcpServers: { k: shared.entry, l: never.entry } }),
     "home/.cursor/mcp.json": json({ mcpServers: { d: shared.entry } }),
     "my café/.cursor/mcp.json": "{ not JSON",
     "home/.codex/config.toml":
@@ -103,9 +106,14 @@ test("every host's configs are read by its own rules, and a shared server starts
     "claude-desktop c measured",
     "codex e measured",
     "codex f disabled",
+    "copilot h not-started",
+    "copilot i measured",
     "cursor d measured",
+    "gemini k measured",
+    "gemini l disabled",
     "opencode a measured",
     "opencode b disabled",
+    "pi j measured",
   ]);
   const toolsOf = (server) => report.servers.find(({ name }) => name === server).tools.map(({ name }) => name);
   expect([toolsOf("a"), toolsOf("e")]).toEqual([["one"], ["two"]]);

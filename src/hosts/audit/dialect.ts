@@ -38,6 +38,8 @@ export interface ServerDialect {
   mergesEntries?: boolean;
   /** True for a file that only this host could have, wherever it lies. */
   recognises?(file: string, config: Record<string, unknown>): boolean;
+  /** The part of a config that names servers, where another part could be mistaken for it. */
+  serverPart?(config: Record<string, unknown>): Record<string, unknown>;
   /** The rules that one config holds. */
   rulesIn?(config: Record<string, unknown>): HidingRule[];
   /** Adds what the host reads besides its configs of servers. It throws for something that cannot be read. */

@@ -67,7 +67,7 @@ function serversIn(host: Host | undefined, dialect: ServerDialect, sources: Serv
   const rules = [...layers.flatMap(({ config }) => dialect.rulesIn?.(config) ?? []), ...(sources.rules ?? [])];
   const entries = new Map<string, { raw: unknown; layer: ConfigLayer; isFromProject: boolean }>();
   for (const layer of layers) {
-    for (const [name, raw] of rawEntriesOf(layer.config, layer.file)) {
+    for (const [name, raw] of rawEntriesOf(dialect.serverPart?.(layer.config) ?? layer.config, layer.file)) {
       const weaker = dialect.mergesEntries ? entries.get(name) : undefined;
       const isFromProject = layer.scope === "project" || weaker?.isFromProject === true;
       entries.set(name, { raw: mergeValues(weaker?.raw, raw), layer, isFromProject });

@@ -26,4 +26,5 @@ export const gemini: Host = {
   },
   rules: async () => (await import("./rules.ts")).geminiRules,
   installer: async () => (await import("./install.ts")).geminiInstaller,
+  dialect: async () => (await import("./dialect.ts")).geminiDialect,
 };
