@@ -58,6 +58,7 @@ test.for([
   ["pytest ok > /dev/null && jest ok", "only 1 of 2 runs seen"],
   ["set -e; jest mute || cargo test ok; cargo test ok", "only 2 of 3 runs seen"],
   ["pytest dies; pytest ok", "the pytest run has no summary"],
+  ["cargo test ok && cargo test mute | cat", "only 1 of 2 runs seen"],
   ["pytest dies; jest ok", "the pytest run has no summary"],
   ["cd nosuch; pytest ok", "a command failed at line 1"],
   ["cd nosuch 2>/dev/null; pytest ok", "cd may have failed unseen"],

@@ -116,9 +116,9 @@ function countMergedRuns(needing: readonly CommandPart[], reports: readonly Foun
   const runners = new Set(reports.filter((report) => report.hasPartialSummaries).map((report) => report.runner));
   const counts = [...runners].map((runner) => {
     const own = needing.filter((part) => part.program === runner);
-    const vouched = own.slice(0, -1).filter((part) => part.exit === "kept" && part.stdout.to === "us");
+    const areVouchedFor = own.every((part) => part.exit === "kept" && part.stdout.to === "us");
     const missing = own.length - reports.filter((report) => report.runner === runner).length;
-    return Math.max(0, Math.min(missing, vouched.length));
+    return areVouchedFor ? Math.max(0, missing) : 0;
   });
   return counts.reduce((total, count) => total + count, 0);
 }
