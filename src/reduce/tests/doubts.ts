@@ -43,9 +43,9 @@ export function isComplaint({ text }: Line, parts: readonly CommandPart[]): bool
 /** A part must show a summary if it runs tests, or if it may and nothing else tells how it ended. */
 function needsSummary(part: CommandPart, parts: readonly CommandPart[]): boolean {
   if (part.role === "tests") return part.runs !== "branch" || isLost(part);
-  // A background job that nobody waits for is a server for the tests.
+  // A background job that nobody waits for is a server for the tests, and `yes` only answers their prompts.
   const isServer = part.runs === "background" && !parts.some((each) => each.program === "wait");
-  return part.role === "unknown" && isLost(part) && part.stdout.to !== "program" && !isServer;
+  return part.role === "unknown" && isLost(part) && part.program !== "yes" && !isServer;
 }
 
 /** The filters that may have dropped lines. A `head` or `tail` that gave fewer lines than it allows dropped none. */
