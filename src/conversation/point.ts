@@ -89,7 +89,9 @@ function compare(comparison: Comparison): { runs: SourcedRun[]; shown: Uint8Arra
 
 const FAILURE_LINES = [/\bFAIL|\bfailed\b|[✗✖×●]/, /error|exception|\bassert|panic|expected/i];
 const STATUS_LINE = /^(?:exit \d|timeout\b|signal SIG)/i;
-const PATCH_HEADINGS = ["diff --git ", "@@ "];
+
+/** The inner heading comes first, so that showing it also shows the outer one. */
+const PATCH_HEADINGS = ["@@ ", "diff --git "];
 
 /** A rerun keeps its status and the first signs of failure. New lines of a patch keep their file and their hunk. */
 function markLandmarks({ lines, subject, result }: Comparison["record"], shown: Uint8Array): void {

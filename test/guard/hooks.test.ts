@@ -1,9 +1,11 @@
 // The built guard and hook on their own, for what a scripted run of a host cannot show.
 import { spawnSync } from "node:child_process";
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
 import { DEFINITION_TOKENS } from "../../src/deliver/account.ts";
+import { lastHookFault } from "../../src/store/heartbeat.ts";
+import { runBuilt } from "../support/built.ts";
 import { connect, makeFolder, REPO } from "../support/thresh.ts";
 
 const GUARD = path.join(REPO, "plugins", "thresh-guard.js");
@@ -84,6 +86,35 @@ test("the Claude Code hook prints nothing for what it cannot or need not change"
   for (const input of ["", "{", "null", bash({ stdout: "ok" }), bash({ stdout: LOG, interrupted: true })]) {
     expect(hook(input)).toMatchObject({ status: 0, stdout: "", stderr: "" });
   }
+});
+
+const claudeHook = (input, env) =>
+  runBuilt(["hook", "claude-code"], { input: JSON.stringify(input), env, cwd: makeFolder() }).stdout;
+
+const BASH = { session_id: "c", tool_name: "Bash", tool_input: { command: "./serve" }, tool_response: { stdout: LOG } };
+
+test("the Claude Code hook keeps the host's own hints, but not the fields that would make a preview", () => {
+  const persistedOutputPath = path.join(makeFolder({ saved: LOG }), "saved");
+  const response = { stdout: LOG, staleReadFileStateHint: "Read a.txt again", persistedOutputPath, persistedOutputSize: 9 };
+  const { updatedToolOutput } = JSON.parse(claudeHook({ ...BASH, tool_response: response })).hookSpecificOutput;
+  expect(updatedToolOutput).toMatchObject({ stdout: expect.stringContaining("similar"), staleReadFileStateHint: "Read a.txt again" });
+  expect(Object.keys(updatedToolOutput).join()).not.toContain("persisted");
+});
+
+test("it stands down for its own host's mod, under another host, and for a subagent that may lack recall", () => {
+  const env = { THRESH_STATE_DIR: makeFolder(), CLAUDE_PID: "7" };
+  expect(claudeHook(BASH, { ...env, THRESH_MOD: "7" })).toBe("");
+  expect(claudeHook({ ...BASH, tool_response: undefined, tool_result: { text_result_for_llm: LOG } }, env)).toBe("");
+  expect(readdirSync(env.THRESH_STATE_DIR)).toEqual([]);
+  expect(claudeHook({ ...BASH, agent_id: "a", agent_type: "reviewer" }, env)).toBe("");
+  expect(claudeHook(BASH, { ...env, THRESH_MOD: "6" })).toContain("similar");
+});
+
+test("a hook's fault is recorded for doctor", async () => {
+  await (await openGuard({ "thresh.jsonc": '{ "maxTokens": "many" }' })).bash(LOG);
+  expect(lastHookFault("opencode").cause).toContain("maxTokens");
+  runBuilt(["hook", "copilot"], { input: "{", cwd: makeFolder() });
+  expect(lastHookFault("copilot").cause).toContain("SyntaxError");
 });
 
 test("the hooks' figure for the definitions is near the server's own", async () => {

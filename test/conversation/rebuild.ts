@@ -1,0 +1,76 @@
+// Reads what the model was sent as a careful model would, and rebuilds each result from that alone.
+import { expect } from "vitest";
+import { THINNING_NOTE } from "../../src/conversation/thin.ts";
+
+const POINTER =
+  /^\[(?:lines (\d+)-\d+|\d+ lines) are unchanged: lines (\d+)-(\d+) of the (\S+) (read|result of this call|output of `(.*)`)(?: of (\S+?))?(?:\. \w+ again for all of it\.)?\]$/;
+
+/** The earlier result that a pointer's words name. */
+function findNamed([, , , , which, what, command, file], earlier, own) {
+  const isNamed = ({ call }) => {
+    if (what === "read")
+      return call.kind === "read" && (file ? call.path.endsWith(`/${file}`) : call.path === own.path);
+    return command
+      ? call.command === command
+      : call.name === own.name && JSON.stringify(call.args) === JSON.stringify(own.args);
+  };
+  const named = earlier.filter(isNamed);
+  if (which === "earlier") expect(named).toHaveLength(1);
+  return named.at(-(Number.parseInt(which, 10) || 1));
+}
+
+/** Each line of a result under its number. One that a pointer stands for has `isShown: false`. */
+function readLines({ call, text }, earlier) {
+  const lines = new Map();
+  let number = call.kind === "read" ? (call.offset ?? 1) : 1;
+  let unnumbered = Number.POSITIVE_INFINITY;
+  for (const row of text.split("\n").filter((each) => each !== THINNING_NOTE && !/^\S+, lines \d+-\d+$/.test(each))) {
+    const pointer = POINTER.exec(row);
+    if (pointer) {
+      expect(Number(pointer[1] ?? number)).toBe(number);
+      const source = findNamed(pointer, earlier, call).lines;
+      for (let at = Number(pointer[2]); at <= Number(pointer[3]); at++) {
+        expect(source.get(at).isShown, `${row} leads to a tombstone or a pointer`).toBe(true);
+        lines.set(number++, { text: source.get(at).text, isShown: false });
+      }
+      unnumbered = Number.POSITIVE_INFINITY;
+      continue;
+    }
+    const [prefix = "", shownNumber] = (call.kind === "read" && /^(\d+)(?:\t|: )/.exec(row)) || [];
+    unnumbered = shownNumber ? 0 : unnumbered + 1;
+    if (call.kind === "read") expect([Number(shownNumber ?? number), unnumbered < 10]).toEqual([number, true]);
+    lines.set(number++, { text: row.slice(prefix.length), isShown: true });
+  }
+  return lines;
+}
+
+function ungroup(rows) {
+  const root = /^\[in (.*)\]$/.exec(rows[0])?.[1] ?? "";
+  const isSearch = rows.some((row) => /^\d+:/.test(row));
+  let [heading, number] = ["", 0];
+  return rows.slice(root ? 1 : 0).flatMap((row) => {
+    if (/^[^\s\d].*:$/.test(row) && !/[:-]\d+[:-]/.test(row)) {
+      heading = root + row.slice(0, -1);
+      return [];
+    }
+    if (!isSearch) return row.startsWith("  ") ? heading + row.slice(2) : root + row;
+    if (row === "--") return [];
+    const [prefix = "", shownNumber = number + 1, mark = "-"] = /^(\d+)([:-])/.exec(row) ?? [];
+    number = Number(shownNumber);
+    return `${heading}${mark}${number}${mark}${row.slice(prefix.length)}`;
+  });
+}
+
+/** `sent` is `{ call, text }` for each result of one request. Gives their raw texts, without the gap marks of searches. */
+export function rebuild(sent, recall) {
+  const earlier = [];
+  return sent.map(({ call, text }) => {
+    const handle = /^\[thresh: cleared .*, recall (\w+)\]$/.exec(text)?.[1];
+    const lines = readLines({ call, text: handle ? recall(handle) : text }, earlier);
+    const rows = [...lines].map(([number, line]) => (call.kind === "read" ? `${number}\t${line.text}` : line.text));
+    if (handle) for (const line of lines.values()) line.isShown = false;
+    earlier.push({ call, lines });
+    const isGrouped = (call.kind === "search" || call.kind === "list") && !handle;
+    return (isGrouped ? ungroup(rows) : rows).filter((row) => call.kind !== "search" || row !== "--").join("\n");
+  });
+}
