@@ -87,7 +87,11 @@ function compare(comparison: Comparison): { runs: SourcedRun[]; shown: Uint8Arra
   return { runs: claimed, shown };
 }
 
-const FAILURE_LINES = [/\bFAIL|\bfailed\b|[✗✖×●]/, /error|exception|\bassert|panic|expected/i];
+/** Each is looked for in its order: first as runners and compilers write it, then as any word. */
+const FAILURE_SIGNS = [
+  [/\bFAIL|^not ok |[✗✖×●]/, /\bfailed\b/],
+  [/\w(?:Error|Exception)\b|\berror\b[^:]{0,12}:|\bassert\b|\bpanic|^\s*Expected\b/, /error|exception|expected/i],
+];
 const STATUS_LINE = /^(?:exit \d|timeout\b|signal SIG)/i;
 
 /** The inner heading comes first, so that showing it also shows the outer one. */
@@ -107,7 +111,8 @@ function markLandmarks({ lines, subject, result }: Comparison["record"], shown: 
   }
   if (hasStatus) shown[0] = 1;
   if (!subject.hasProgramOutput || (isPatch && !hasStatus)) return;
-  const firsts = FAILURE_LINES.map((sign) => lines.findIndex((line, at) => at >= Number(hasStatus) && sign.test(line)));
+  const firstWith = (sign: RegExp) => lines.findIndex((line, at) => at >= Number(hasStatus) && sign.test(line));
+  const firsts = FAILURE_SIGNS.map((signs) => signs.map(firstWith).find((at) => at >= 0) ?? -1);
   const found = firsts.filter((at) => at >= 0);
   // A reduced failure's name comes first, and a runner's summary last.
   for (const at of [...found, hasStatus ? 1 : -1, found.length > 0 && !hasStatus ? lines.length - 1 : -1])
@@ -141,5 +146,8 @@ export function choosePointers(comparison: Comparison): Pointer[] {
   }
   const charactersOf = ({ start, count }: Pointer) =>
     lines.slice(start, start + count).reduce((sum, line) => sum + line.length + 1, 0);
-  return pointers.filter((each) => each.count >= MIN_POINTED_LINES && charactersOf(each) >= MIN_POINTED_CHARACTERS);
+  // A part of a search would lose its file's name and its hits' numbers, so a search is pointed at whole or not at all.
+  const { kind } = comparison.record.result.call;
+  const minLines = kind === "search" || kind === "list" ? lines.length : MIN_POINTED_LINES;
+  return pointers.filter((each) => each.count >= minLines && charactersOf(each) >= MIN_POINTED_CHARACTERS);
 }

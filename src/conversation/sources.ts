@@ -1,5 +1,4 @@
 /** Finds the earlier results that a new one may repeat, and names them in words that the model can follow. */
-import { bareToolName } from "./calls.ts";
 import { fileNameOf, isSameFile } from "./files.ts";
 import type { Source } from "./point.ts";
 import type { ResultRecord } from "./record.ts";
@@ -21,11 +20,13 @@ function sharesFile(first: ResultRecord, second: ResultRecord): boolean {
 
 const isRead = (record: ResultRecord) => record.result.call.kind === "read";
 
-/** Whether the words that name one of the two would name the other as well. */
-function isNamedAlike(first: ResultRecord, second: ResultRecord): boolean {
+/** Whether both are reads of one file, or answers to one call. */
+function isSameSubject(first: ResultRecord, second: ResultRecord): boolean {
   if (isRead(first)) return isRead(second) && sharesFile(first, second);
   return first.requestKey === second.requestKey;
 }
+
+const offsetOf = (record: ResultRecord) => record.result.call.offset ?? 1;
 
 function ordinalOf(count: number): string {
   const suffix = count % 100 > 10 && count % 100 < 14 ? "th" : (["th", "st", "nd", "rd"][count % 10] ?? "th");
@@ -78,18 +79,22 @@ export class Sources {
     ].filter((source) => !source.record.isCleared && source.record.lines.length > 0);
   }
 
-  /** Names `holder` as seen from `record`, which is about to be added. It counts back, since the start may be gone. */
+  /**
+   * Names `holder` as seen from `record`, which is about to be added. A model finds counting back tiresome, so reads are
+   * first told apart by where they start. What is left is counted from the end, since the start may be gone.
+   */
   describe(holder: ResultRecord, record: ResultRecord): string {
     const { call } = holder.result;
     const topic = isRead(holder) ? topicsOf(holder).at(-1) : holder.requestKey;
-    const records = this.#byTopic.get(topic ?? "") ?? [];
-    const position = records.lastIndexOf(holder);
-    const later = records.slice(position + 1).filter((each) => isNamedAlike(holder, each)).length;
-    const isOnlyOne = later === 0 && !records.slice(0, position).some((each) => isNamedAlike(holder, each));
-    const which = isOnlyOne ? "earlier" : later === 0 ? "previous" : `${ordinalOf(later + 1)}-last`;
-    const isAlike = isNamedAlike(holder, record);
-    if (isRead(holder)) return `the ${which} read${isAlike ? "" : ` of ${fileNameOf(holder.subject.files[0] ?? "")}`}`;
-    if (isAlike) return `the ${which} result of this call`;
-    return `the ${which} output of \`${quoteCommand(call.command ?? bareToolName(call.name))}\``;
+    const related = (this.#byTopic.get(topic ?? "") ?? []).filter((each) => isSameSubject(holder, each));
+    const alike = related.filter((each) => offsetOf(each) === offsetOf(holder));
+    const back = alike.length - alike.indexOf(holder);
+    const which = alike.length === 1 ? "earlier" : back === 1 ? "previous" : `${ordinalOf(back)}-last`;
+    const isOwn = isSameSubject(holder, record);
+    if (!isRead(holder)) {
+      return `the ${which} ${isOwn ? "result of this call" : `output of \`${quoteCommand(call.command ?? "")}\``}`;
+    }
+    const file = isOwn ? "" : ` of ${fileNameOf(holder.subject.files[0] ?? "")}`;
+    return `the ${which} read${file}${alike.length < related.length ? ` from line ${offsetOf(holder)}` : ""}`;
   }
 }

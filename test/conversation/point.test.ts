@@ -107,6 +107,24 @@ test("ranges that overlap share their lines, however the path is spelled", () =>
   expect(talk.read("src\\cart.ts", LINES, { offset: 10, limit: 20 }).split("\n")).toHaveLength(2);
 });
 
+test("reads of different ranges are named by where they start", () => {
+  const talk = new Talk();
+  for (const offset of [1, 101]) talk.read("a.ts", LINES, { offset, limit: 100 });
+  expect(pointersIn(talk.read("a.ts", LINES))).toEqual([
+    "[lines 1-100 are unchanged: lines 1-100 of the earlier read from line 1]",
+    "[lines 101-197 are unchanged: lines 101-197 of the earlier read from line 101. Read again for all of it.]",
+  ]);
+});
+
+test("a search is pointed at only when all of it is as before", () => {
+  const talk = new Talk();
+  const search = (lines) =>
+    talk.call("Grep", { pattern: "total" }, lines.map((line, at) => `a.ts:${at + 1}:${line}`).join("\n"));
+  search(LINES);
+  expect(pointersIn(search(LINES.with(9, NEW)))).toEqual([]);
+  expect(search(LINES.with(9, NEW))).toMatch(/^\[215 lines are unchanged: .* previous result of this call\..*\]$/);
+});
+
 test("another file's first copy is whole, even with the same lines", () => {
   const talk = afterEdit();
   expect(pointersIn(talk.read("lib/cart.ts", LINES))).toEqual([]);
@@ -198,9 +216,14 @@ test("a failing rerun keeps its status, its first failure and an error line", ()
 
 test("behind a pipe, with no status, it keeps an error line and the summary", () => {
   const talk = new Talk();
-  const run = [...codeLines(9), ...FAILURES, "FAILED test_case_0", ...codeLines(9, "b"), "20 failed in 0.2s"].join(
-    "\n",
-  );
+  const run = [
+    "ok does not error when empty",
+    ...codeLines(9),
+    ...FAILURES,
+    "FAILED test_case_0",
+    ...codeLines(9, "b"),
+    "20 failed in 0.2s",
+  ].join("\n");
   talk.shell("pytest | tail -60", run);
   const kept = talk
     .shell("pytest | tail -60", run)

@@ -3,10 +3,10 @@ import { expect } from "vitest";
 import { THINNING_NOTE } from "../../src/conversation/thin.ts";
 
 const POINTER =
-  /^\[(?:lines (\d+)-\d+|\d+ lines) are unchanged: lines (\d+)-(\d+) of the (\S+) (read|result of this call|output of `(.*)`)(?: of (\S+?))?(?:\. \w+ again for all of it\.)?\]$/;
+  /^\[(?:lines (\d+)-\d+|\d+ lines) are unchanged: lines (\d+)-(\d+) of the (\S+) (read|result of this call|output of `(.*)`)(?: of (\S+?))?(?: from line (\d+))?(?:\. \w+ again for all of it\.)?\]$/;
 
 /** The earlier result that a pointer's words name. */
-function findNamed([, , , , which, what, command, file], earlier, own) {
+function findNamed([, , , , which, what, command, file, offset], earlier, own) {
   const isNamed = ({ call }) => {
     if (what === "read")
       return call.kind === "read" && (file ? call.path.endsWith(`/${file}`) : call.path === own.path);
@@ -14,7 +14,7 @@ function findNamed([, , , , which, what, command, file], earlier, own) {
       ? call.command === command
       : call.name === own.name && JSON.stringify(call.args) === JSON.stringify(own.args);
   };
-  const named = earlier.filter(isNamed);
+  const named = earlier.filter((each) => isNamed(each) && (!offset || (each.call.offset ?? 1) === Number(offset)));
   if (which === "earlier") expect(named).toHaveLength(1);
   return named.at(-(Number.parseInt(which, 10) || 1));
 }

@@ -95,9 +95,17 @@ const BASH = { session_id: "c", tool_name: "Bash", tool_input: { command: "./ser
 
 test("the Claude Code hook keeps the host's own hints, but not the fields that would make a preview", () => {
   const persistedOutputPath = path.join(makeFolder({ saved: LOG }), "saved");
-  const response = { stdout: LOG, staleReadFileStateHint: "Read a.txt again", persistedOutputPath, persistedOutputSize: 9 };
+  const response = {
+    stdout: LOG,
+    staleReadFileStateHint: "Read a.txt again",
+    persistedOutputPath,
+    persistedOutputSize: 9,
+  };
   const { updatedToolOutput } = JSON.parse(claudeHook({ ...BASH, tool_response: response })).hookSpecificOutput;
-  expect(updatedToolOutput).toMatchObject({ stdout: expect.stringContaining("similar"), staleReadFileStateHint: "Read a.txt again" });
+  expect(updatedToolOutput).toMatchObject({
+    stdout: expect.stringContaining("similar"),
+    staleReadFileStateHint: "Read a.txt again",
+  });
   expect(Object.keys(updatedToolOutput).join()).not.toContain("persisted");
 });
 
@@ -105,7 +113,7 @@ test("it stands down for its own host's mod, under another host, and for a subag
   const env = { THRESH_STATE_DIR: makeFolder(), CLAUDE_PID: "7" };
   expect(claudeHook(BASH, { ...env, THRESH_MOD: "7" })).toBe("");
   expect(claudeHook({ ...BASH, tool_response: undefined, tool_result: { text_result_for_llm: LOG } }, env)).toBe("");
-  expect(readdirSync(env.THRESH_STATE_DIR)).toEqual([]);
+  expect(readdirSync(path.join(env.THRESH_STATE_DIR, "v1"))).toEqual(["compiled"]);
   expect(claudeHook({ ...BASH, agent_id: "a", agent_type: "reviewer" }, env)).toBe("");
   expect(claudeHook(BASH, { ...env, THRESH_MOD: "6" })).toContain("similar");
 });

@@ -5,7 +5,18 @@ import { brotliCompressSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { codeLines, numbered } from "../conversation/support.ts";
 import { makeFolder, REPO, thresh, writeFiles } from "../support/thresh.ts";
-import { claudeRows, codexRows, EDITED, editStep, jsonLines, LINES, neutral, piRows, readStep, shellStep } from "./support.ts";
+import {
+  claudeRows,
+  codexRows,
+  EDITED,
+  editStep,
+  jsonLines,
+  LINES,
+  neutral,
+  piRows,
+  readStep,
+  shellStep,
+} from "./support.ts";
 
 const JEST = readFileSync(path.join(REPO, "fixtures/logs/tests/jest_npm_test.log"), "utf8");
 const idle = (count) => Array.from({ length: count }, (_, index) => shellStep(`true ${index}`, ""));
@@ -27,7 +38,8 @@ function machine(files = {}) {
   const top = makeFolder({ "home/.profile": "", "my café/app.py": "", ...files });
   const [home, project, state] = ["home", "my café", "state"].map((name) => path.join(top, name));
   const hostFolders = { CLAUDE_CONFIG_DIR: "", CODEX_HOME: "", PI_CODING_AGENT_DIR: "", XDG_DATA_HOME: "" };
-  const replay = (...words) => thresh(["replay", ...words], { cwd: project, env: { HOME: home, THRESH_STATE_DIR: state, ...hostFolders } });
+  const replay = (...words) =>
+    thresh(["replay", ...words], { cwd: project, env: { HOME: home, THRESH_STATE_DIR: state, ...hostFolders } });
   const json = async (...words) => JSON.parse((await replay("--json", ...words)).stdout);
   return { home, project, state, replay, json };
 }
@@ -44,8 +56,17 @@ test("the report says where the tokens went, what each step saves, and that the 
   const { replay, state } = given(neutral(WORK));
   const { stdout, status } = await replay("talk.jsonl");
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^Replayed 1 conversation \(neutral format\): 36 requests, 35 tool calls\.\nThresh would have saved \d\d\.\d% of the modelled bill\./);
-  for (const row of ["File reads", "Shell output", "Reduce logs", "Thin line numbers", "Point at repeats", "Clear old results"])
+  expect(stdout).toMatch(
+    /^Replayed 1 conversation \(neutral format\): 36 requests, 35 tool calls\.\nThresh would have saved \d\d\.\d% of the modelled bill\./,
+  );
+  for (const row of [
+    "File reads",
+    "Shell output",
+    "Reduce logs",
+    "Thin line numbers",
+    "Point at repeats",
+    "Clear old results",
+  ])
     expect(stdout).toMatch(new RegExp(`^${row}.* [1-9][\\d,]+ +\\d+\\.\\d%$`, "m"));
   expect(stdout).toMatch(/^Our tool definitions +-\d+ +-\d/m);
   expect(stdout).toMatch(/missed something in 0 of 35 calls[\s\S]*░[\s\S]*█ with Thresh[\s\S]*modelled, not measured/);
@@ -57,13 +78,17 @@ test("the bill of a conversation with nothing to save can be worked out by hand,
   const { bill, savedShare, steps } = await json("talk.jsonl");
   expect(bill).toBe(15_000 * (1.25 + 0.1 + 1.25));
   expect(savedShare).toBeCloseTo(steps.definitions.tokens / 15_000);
-  expect((await replay("talk.jsonl")).stdout).toMatch(/save you little here: it would have added \d\.\d% to the modelled bill/);
+  expect((await replay("talk.jsonl")).stdout).toMatch(
+    /save you little here: it would have added \d\.\d% to the modelled bill/,
+  );
 });
 
 test("prices and steps come from the settings", async () => {
   const { project, json } = given(neutral(WORK));
   const usual = await json("talk.jsonl");
-  writeFiles(project, { "thresh.jsonc": '{ "prices": { "cacheRead": 0.5 }, "guard": { "thin": false, "tombstones": "off" } }' });
+  writeFiles(project, {
+    "thresh.jsonc": '{ "prices": { "cacheRead": 0.5 }, "guard": { "thin": false, "tombstones": "off" } }',
+  });
   const { bill, steps } = await json("talk.jsonl");
   expect(bill).toBeGreaterThan(usual.bill * 2);
   expect([steps.thin, steps.point, steps.clear].map(({ tokens }) => tokens)).toEqual([0, 0, 0]);
@@ -111,7 +136,9 @@ test.for([
 
 test("a torn last line and an unknown kind of record are passed over and counted", async () => {
   const { replay } = given(`${neutral(WORK.slice(0, 2))}{"kind":"hologram"}\n[1]\n{"kind":"tool","outp`);
-  expect((await replay("talk.jsonl")).stdout).toContain("Passed over 1 line that did not parse and 2 records of an unknown kind.");
+  expect((await replay("talk.jsonl")).stdout).toContain(
+    "Passed over 1 line that did not parse and 2 records of an unknown kind.",
+  );
 });
 
 test.for([
@@ -124,21 +151,36 @@ test.for([
 ])("%s is no transcript, and the error names the formats", async ([name, content]) => {
   const { status, stdout, stderr } = await given(content, name).replay(name);
   expect([status, stdout]).toEqual([1, ""]);
-  expect(stderr).toMatch(new RegExp(`${name} is not a transcript.*OpenCode, Claude Code, Codex, Pi, and the neutral format`));
+  expect(stderr).toMatch(
+    new RegExp(`${name} is not a transcript.*OpenCode, Claude Code, Codex, Pi, and the neutral format`),
+  );
 });
 
 test("bad usage and nothing to read each say what to do", async () => {
   const { replay } = given(neutral(WORK));
   expect((await replay("nosuch")).stderr).toContain("nosuch does not exist");
   expect((await replay()).stderr).toMatch(/No conversation found for .*my café\. .*pass a file or a folder/);
-  for (const words of [["--changes"], [".", "--changes"], ["talk.jsonl", "talk.jsonl", "--changes"], ["talk.jsonl", "--changes", "--json"], ["--days", "0"]])
+  for (const words of [
+    ["--changes"],
+    [".", "--changes"],
+    ["talk.jsonl", "talk.jsonl", "--changes"],
+    ["talk.jsonl", "--changes", "--json"],
+    ["--days", "0"],
+  ])
     expect((await replay(...words)).status, words.join(" ")).toBe(2);
 });
 
 test("a folder's transcripts are read at any depth, and its other files are passed over", async () => {
   const text = neutral(WORK.slice(0, 2));
-  const { json } = machine({ "my café/old/a.jsonl": text, "my café/old/b/c.jsonl.br": brotliCompressSync(text), "my café/old/d.jsonl": "{}\n" });
-  expect(await json("old")).toMatchObject({ transcripts: [{ name: "a.jsonl" }, { name: "c.jsonl.br" }], notes: ["Passed over 1 file in no known format."] });
+  const { json } = machine({
+    "my café/old/a.jsonl": text,
+    "my café/old/b/c.jsonl.br": brotliCompressSync(text),
+    "my café/old/d.jsonl": "{}\n",
+  });
+  expect(await json("old")).toMatchObject({
+    transcripts: [{ name: "a.jsonl" }, { name: "c.jsonl.br" }],
+    notes: ["Passed over 1 file in no known format."],
+  });
 });
 
 function claudeWork(cwd) {
@@ -151,7 +193,11 @@ function claudeWork(cwd) {
 test("with no path, it finds this project's transcripts from every host, and no other project's", async () => {
   const { home, project, json } = machine();
   const files = {};
-  for (const [name, cwd] of [["own", project], ["below", `${project}/web`], ["other", `${project}-web`]]) {
+  for (const [name, cwd] of [
+    ["own", project],
+    ["below", `${project}/web`],
+    ["other", `${project}-web`],
+  ]) {
     const claude = `.claude/projects/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}`;
     const pi = piRows(cwd);
     pi.user("go");
@@ -163,7 +209,9 @@ test("with no path, it finds this project's transcripts from every host, and no 
   }
   writeFiles(home, files);
   const found = await json();
-  const expected = ["own", "below"].flatMap((name) => ["", "agent-", "pi-", "rollout-"].map((host) => `${host}${name}.jsonl`));
+  const expected = ["own", "below"].flatMap((name) =>
+    ["", "agent-", "pi-", "rollout-"].map((host) => `${host}${name}.jsonl`),
+  );
   expect(found.transcripts.map(({ name }) => name).sort()).toEqual(expected.sort());
   expect(found.steps.point.tokens).toBe(0);
   expect(found.notes.join()).toMatch(/Claude Code these steps need the plugin.*Codex lets no hook/);
@@ -177,7 +225,10 @@ test("Claude Code: a failed command is reduced, a denied one is not, and an answ
   talk.call("Bash", { command: "npm test" }, `Exit code 1\n${JEST}`, { is_error: true });
   talk.call("Bash", { command: "npm test" }, `Permission denied.\n${JEST}`, { is_error: true });
   const changes = await changesOf(jsonLines(talk.rows));
-  expect(changes.map(({ request, text }) => [request, text.slice(0, 18)])).toEqual([[1, "[thresh: reads hav"], [2, "exit 1 jest FAILED"]]);
+  expect(changes.map(({ request, text }) => [request, text.slice(0, 18)])).toEqual([
+    [1, "[thresh: reads hav"],
+    [2, "exit 1 jest FAILED"],
+  ]);
 });
 
 test("Claude Code: nothing points across a rewind or a compaction, but it does at what a rewind kept", async () => {
@@ -197,8 +248,13 @@ test("Claude Code: nothing points across a rewind or a compaction, but it does a
 
 test("a session's subagents come with it, and a transcript that Thresh had shortened is said to be so", async () => {
   const talk = claudeWork("/p");
-  talk.call("Bash", { command: "pytest" }, "exit 1 pytest FAILED: 1 failed, recall abcd1234\ntest_a.py::test_a", { is_error: true });
-  const { json } = machine({ "my café/s.jsonl": jsonLines(talk.rows), "my café/s/subagents/agent-a.jsonl": jsonLines(claudeWork("/p").rows) });
+  talk.call("Bash", { command: "pytest" }, "exit 1 pytest FAILED: 1 failed, recall abcd1234\ntest_a.py::test_a", {
+    is_error: true,
+  });
+  const { json } = machine({
+    "my café/s.jsonl": jsonLines(talk.rows),
+    "my café/s/subagents/agent-a.jsonl": jsonLines(claudeWork("/p").rows),
+  });
   const { transcripts, notes, steps } = await json("s.jsonl");
   expect(transcripts.map(({ wasShortened }) => wasShortened)).toEqual([true, false]);
   expect(notes[0]).toContain("already shortened 1 conversation");
@@ -220,18 +276,27 @@ test("Pi: a compaction keeps its last entries, and a branch loses what was on th
   expect(new Set(openings)).toEqual(new Set(["exit 1 jest FAILED", "kept.ts, lines 1-4"]));
 });
 
-test.for([false, true])("Codex: commands are reduced and repeats pointed at, with direct calls: %s", async (isDirect) => {
-  const cat = ["cat cart.ts", LINES.join("\n"), 0];
-  const changes = await changesOf(jsonLines(codexRows("/p", [cat, ["npm test", JEST, 1], cat], { isDirect })));
-  expect(changes.map(({ request }) => request)).toEqual([2, 3]);
-  expect(changes[0].text).toMatch(/^exit 1 jest FAILED/);
-  expect(changes[1].text).toContain("lines are unchanged");
-});
+test.for([false, true])(
+  "Codex: commands are reduced and repeats pointed at, with direct calls: %s",
+  async (isDirect) => {
+    const cat = ["cat cart.ts", LINES.join("\n"), 0];
+    const changes = await changesOf(jsonLines(codexRows("/p", [cat, ["npm test", JEST, 1], cat], { isDirect })));
+    expect(changes.map(({ request }) => request)).toEqual([2, 3]);
+    expect(changes[0].text).toMatch(/^exit 1 jest FAILED/);
+    expect(changes[1].text).toContain("lines are unchanged");
+  },
+);
 
-test.skipIf(process.getBuiltinModule("node:sqlite"))("on a Node without SQLite, OpenCode's file says which version is needed", async () => {
-  const database = ".local/share/opencode/opencode.db";
-  const { home, project, replay } = machine({ [`home/${database}`]: "SQLite format 3\0" });
-  expect(await replay(path.join(home, database))).toMatchObject({ status: 1, stderr: expect.stringContaining("needs Node 22.13") });
-  writeFiles(home, { ".codex/sessions/rollout-a.jsonl": jsonLines(codexRows(project, [])) });
-  expect((await replay()).stdout).toMatch(/Replayed 1 conversation \(Codex\)[\s\S]*needs Node 22\.13/);
-});
+test.skipIf(process.getBuiltinModule("node:sqlite"))(
+  "on a Node without SQLite, OpenCode's file says which version is needed",
+  async () => {
+    const database = ".local/share/opencode/opencode.db";
+    const { home, project, replay } = machine({ [`home/${database}`]: "SQLite format 3\0" });
+    expect(await replay(path.join(home, database))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("needs Node 22.13"),
+    });
+    writeFiles(home, { ".codex/sessions/rollout-a.jsonl": jsonLines(codexRows(project, [])) });
+    expect((await replay()).stdout).toMatch(/Replayed 1 conversation \(Codex\)[\s\S]*needs Node 22\.13/);
+  },
+);

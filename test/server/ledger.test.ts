@@ -2,8 +2,8 @@
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { Account } from "../../src/deliver/account.ts";
 import { DEFAULT_PRICES } from "../../src/conversation/prices.ts";
+import { Account } from "../../src/deliver/account.ts";
 import { pythonFunction, repeat } from "../slice/support.ts";
 import { loadLogs } from "../support/logs.ts";
 import { connect, handleIn, makeFolder, thresh } from "../support/thresh.ts";
@@ -65,7 +65,9 @@ test("what an outline or a slice saves is an upper bound, and stays out of the n
   expect(savedAtMost).toBeGreaterThan(3000);
   expect(tools).toMatchObject([{ tool: "symbol_slice", saved: 0, savedAtMost }]);
   expect(await ledger()).toMatch(/Outlines and slices saved at most [\d,]+ more\. That upper bound/);
-  expect((await call("token_ledger")).text).toMatch(/saved [\d,]+ at most\n.*as an upper bound, not in the net\nnet saved -/);
+  expect((await call("token_ledger")).text).toMatch(
+    /saved [\d,]+ at most\n.*as an upper bound, not in the net\nnet saved -/,
+  );
 });
 
 test("a saving is worth one write to the cache, and a read in each later request of its context", () => {
