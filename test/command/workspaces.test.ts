@@ -73,8 +73,7 @@ function interleave(first, second, turns) {
 
 const isOneRun = (log) => !/[|;&]|\b(?:npm|tox|nox|make|just)\b/.test(log.command) && !log.packages_not_shown;
 const SINGLE_RUNS = loadLogs().filter(
-  (log) =>
-    log.kind === "test" && log.bytes.length < 8000 && isOneRun(log) && !log.reports && !log.name.startsWith("bun"),
+  (log) => log.kind === "test" && log.bytes.length < 8000 && isOneRun(log) && !log.reports,
 );
 
 async function expectSameAsAlone(tool, logs, turns) {

@@ -43,8 +43,11 @@ const WHOLE_SHAPES = [
   "set -o pipefail; @",
 ];
 
-/** After a command that surely exits 0, the shell does not run what follows `||`. */
-const isSkipped = ({ operator }, previous) => operator === " || " && previous && !/!|grep|head/.test(previous.shape);
+/** After a passing run, the shell does not run what follows `||`, or what follows `&&` when that run was negated. */
+function isSkipped({ operator }, previous) {
+  if (!previous) return false;
+  return previous.shape === "! @" ? operator === " && " : operator === " || " && !/grep|head/.test(previous.shape);
+}
 
 const wrap = (shape, text) => shape.replace("@", () => text);
 

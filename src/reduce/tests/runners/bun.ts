@@ -136,10 +136,12 @@ function readUnhandled({ body, lines }: OutputSection<string>, { report, file }:
 
 function readBody(body: readonly Line[], report: Report): void {
   const recap = seek(body, 0, RECAP);
+  // `pnpm -r` drops the empty line that stands above each file's name.
+  const hasBlanks = body.some((line) => line.text === "");
   const { lead, sections } = splitSections(body.slice(0, recap), {
     result: RESULT,
     unhandled: UNHANDLED,
-    file: (text, index) => FILE.test(text) && isBlank(textAt(body, index - 1)),
+    file: (text, index) => FILE.test(text) && (!hasBlanks || isBlank(textAt(body, index - 1))),
   });
   const reader: Reader = { report, file: "", above: lead };
   for (const section of sections) {
