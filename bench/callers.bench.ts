@@ -40,7 +40,9 @@ function score(reply, { name, family, place }, { uses, root }) {
   const listed = new Set(reply.slice(reply.indexOf("[callers")).match(/^[^\s:[]+:\d+(?=[ :]|$)/gm));
   const references = uses.filter(({ targets }) => targets.some((target) => family.has(target)));
   const right = new Set(references.map((use) => use.place));
-  const truth = new Set(references.filter(({ isImport }) => !isImport).map((use) => use.place));
+  // A call of a library's base method, such as `Map.has`, may be listed and need not be.
+  const isOwn = ({ targets }) => targets.some((target) => family.has(target) && !target.startsWith(".."));
+  const truth = new Set(references.filter((use) => !use.isImport && isOwn(use)).map((use) => use.place));
   const decided = new Set(uses.filter((use) => use.name === name && use.targets.length > 0).map((use) => use.place));
   const wrong = [...listed].filter((each) => !right.has(each));
   const missed = [...truth].filter((each) => !listed.has(each));

@@ -38,7 +38,7 @@
 ; Variables
 (lexical_declaration (variable_declarator) @variable)
 ((variable_declaration (variable_declarator) @variable) (#set! hoist))
-((for_in_statement kind: _ left: (_) @name "of" right: (_) @value) @variable (#set! step "element") (#set! inside))
+((for_in_statement kind: _ left: (_) @name "of" right: (_) @value) @variable (#set! step "iterate") (#set! inside))
 ((for_in_statement kind: _ left: (_) @name "in") @variable (#set! inside))
 ((catch_clause parameter: (_) @name) @variable (#set! inside))
 ((function_expression name: (_) @name) @variable @value (#set! inside))

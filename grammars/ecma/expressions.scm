@@ -13,6 +13,7 @@
 ((call_expression function: (_) @_callee arguments: (arguments . (string) @source)) @require (#any-of? @_callee "require" "import"))
 ((call_expression function: (_) @_callee arguments: (arguments . (_) @inner)) @same
   (#any-of? @_callee "Object.freeze" "Object.seal" "Object.assign" "Object.create" "Array.from" "structuredClone" "__importDefault" "__importStar" "__toESM"))
+((call_expression function: (_) @_callee arguments: (arguments . (_) @inner)) @zip (#eq? @_callee "Object.entries") (#set! keyed))
 (call_expression function: (_) @callee) @call
 (new_expression constructor: (_) @callee) @new
 (await_expression) @await

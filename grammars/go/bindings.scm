@@ -33,6 +33,8 @@
 (method_declaration receiver: (parameter_list (parameter_declaration name: (_) @name) @variable))
 (_ result: (parameter_list (parameter_declaration name: (_) @name) @variable))
 [(var_spec name: (_) @name) (const_spec name: (_) @name)] @variable
+; A constant with no value repeats the type of one before it.
+(const_declaration (const_spec type: (_) @type) (const_spec name: (_) @name !value) @variable)
 ((short_var_declaration left: (_) @name right: (_) @value) @variable (#set! after) (#set! step "results"))
 ((receive_statement left: (_) @name right: (_) @value) @variable (#set! after) (#set! step "results"))
 ((range_clause left: (expression_list . (_) @name) right: (_) @value) @variable (#set! after) (#set! step "key"))

@@ -31,10 +31,10 @@
 (lambda_parameters [(identifier) (list_splat_pattern) (dictionary_splat_pattern)] @parameter @name)
 [(default_parameter) (typed_default_parameter)] @parameter
 (typed_parameter . (_) @name) @parameter
-((assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @name right: (_)? @value) @variable (#set! also-use))
+((assignment left: [(identifier) (pattern_list) (tuple_pattern) (list_pattern)] @name right: (_)? @value) @variable (#set! assigns))
 (named_expression) @variable
-((for_statement left: (_) @name right: (_) @value) @variable (#set! step "element"))
-((for_in_clause left: (_) @name right: (_) @value) @variable (#set! step "element"))
+((for_statement left: (_) @name right: (_) @value) @variable (#set! step "iterate"))
+((for_in_clause left: (_) @name right: (_) @value) @variable (#set! step "iterate"))
 ((with_item value: (as_pattern . (_) @value alias: (_) @name)) @variable (#set! step "enter"))
 (except_clause value: (as_pattern . [(identifier) (attribute)] @type alias: (_) @name) @variable)
 (except_clause value: (as_pattern . (tuple) alias: (_) @name) @variable)

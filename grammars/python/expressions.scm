@@ -14,6 +14,9 @@
   (#match? @_callee "^(type|list|tuple|set|frozenset|sorted|reversed|iter|(copy\\.)?(deep)?copy|(dataclasses\\.)?replace)$"))
 ((call function: (_) @_callee arguments: (argument_list . (_) @inner)) @element (#any-of? @_callee "next" "min" "max"))
 ((call function: (_) @_callee) @literal (#any-of? @_callee "str" "bytes" "int" "float" "bool" "repr" "len"))
+((call function: (_) @_callee arguments: (argument_list . (_) @inner)) @zip (#eq? @_callee "enumerate") (#set! keyed))
+((call function: (attribute object: (_) @inner attribute: (_) @_name)) @zip (#eq? @_name "items") (#set! keyed))
+((call function: (_) @_callee arguments: (argument_list (_) @inner)) @zip (#eq? @_callee "zip"))
 (call function: (_) @callee) @call
 (subscript value: (_) @inner subscript: (slice)) @same
 (subscript value: (_) @object subscript: (_) @inner) @index

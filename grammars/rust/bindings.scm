@@ -32,7 +32,7 @@
 ((closure_parameters [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern) (tuple_struct_pattern)] @parameter @name) (#set! except "^[A-Z]"))
 (function_type parameters: (parameters (_) @parameter @type))
 ([(let_declaration pattern: (_) @name) (let_condition pattern: (_) @name)] @variable (#set! after) (#set! except "^[A-Z]"))
-((for_expression pattern: (_) @name) @variable (#set! inside) (#set! after) (#set! step "element") (#set! except "^[A-Z]"))
+((for_expression pattern: (_) @name) @variable (#set! inside) (#set! after) (#set! step "iterate") (#set! except "^[A-Z]"))
 ((match_expression value: (_) @value body: (match_block (match_arm pattern: (match_pattern . (_) @name)) @variable)) (#set! inside) (#set! except "^[A-Z]"))
 [(const_item) (static_item)] @variable
 

@@ -10,6 +10,7 @@
 ((call_expression function: (_) @_callee arguments: (arguments . (_) @inner)) @same
   (#match? @_callee "^((Box|Rc|Arc)::(new|clone|pin)|(std::)?mem::(take|replace))$"))
 ((call_expression function: (identifier) @_callee arguments: (arguments . (_) @inner)) @list (#any-of? @_callee "Some" "Ok"))
+((call_expression function: (field_expression value: (_) @inner field: (_) @_name)) @zip (#eq? @_name "enumerate") (#set! keyed))
 ((call_expression function: [(field_expression value: (_) @object field: (_) @name) (generic_function function: (field_expression value: (_) @object field: (_) @name))]) @call
   (#set! space "value"))
 (call_expression function: (_) @callee) @call

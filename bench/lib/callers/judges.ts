@@ -85,5 +85,7 @@ export async function judgePackage(language, spec) {
       .sort();
     writeFileSync(file, JSON.stringify(await judge(root, files)));
   }
-  return { root, ...JSON.parse(readFileSync(file, "utf8")) };
+  const { definitions, uses } = JSON.parse(readFileSync(file, "utf8"));
+  // `go test` generates a main package, outside the module.
+  return { root, definitions, uses: uses.filter(({ place }) => !place.startsWith("..")) };
 }

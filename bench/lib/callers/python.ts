@@ -42,8 +42,20 @@ async function startPyright(root) {
   });
   tell("initialized", {});
   tell("workspace/didChangeConfiguration", { settings: {} });
+  const opened = new Set();
   async function definitionsAt({ file, line, column }) {
     const textDocument = { uri: pathToFileURL(path.join(root, file)).href };
+    const open = () =>
+      tell("textDocument/didOpen", {
+        textDocument: {
+          ...textDocument,
+          languageId: "python",
+          version: 1,
+          text: readFileSync(path.join(root, file), "utf8"),
+        },
+      });
+    if (!opened.has(file)) open();
+    opened.add(file);
     const found = await ask("textDocument/definition", {
       textDocument,
       position: { line: line - 1, character: column },
@@ -75,7 +87,9 @@ export async function judgeByPyright(root, files) {
   }));
   // A function may be imported under another name.
   const aliases = files.flatMap((file) => readFileSync(path.join(root, file), "utf8").match(/(?<=\bas )\w+/g) ?? []);
-  const names = new Set([...functions.map(({ name }) => name), ...aliases]);
+  const names = new Set(
+    [...functions.map(({ name }) => name), ...aliases].filter((name) => name.length > 1 && !name.startsWith("__")),
+  );
   const judged = [];
   for (const use of uses.filter(({ name }) => names.has(name)))
     judged.push({ place: `${use.file}:${use.line}`, name: use.name, targets: await definitionsAt(use) });

@@ -8,14 +8,12 @@ import { searchTermsOf } from "../slice/spelling.ts";
 import type { Reader, Source } from "../source.ts";
 import { findLanguage } from "../syntax/languages.ts";
 import { listCallersByName } from "./by-name.ts";
-import { type Findings, type ParseBudget, UseFinder } from "./find-uses.ts";
+import { type Findings, UseFinder } from "./find-uses.ts";
 import { reportUses } from "./report.ts";
 import { bindingsOfDefinitions, CallSubject } from "./subject.ts";
 
-/** About a second of parsing for files that only share the name, and three for those that name its class or module. */
-const BUDGET: ParseBudget = { related: 4_000_000, unrelated: 1_500_000 };
-/** Whoever says where to look waits for it. Memory sets this limit. */
-const NARROWED_BUDGET: ParseBudget = { related: 6_000_000, unrelated: 6_000_000 };
+/** The source parsed for one list: about a second and a half. Whoever says where to look waits longer, and memory sets that limit. */
+const MAX_CHARACTERS = { usual: 2_200_000, narrowed: 5_000_000 };
 
 export interface CallersRequest {
   source: Source;
@@ -54,7 +52,7 @@ async function findUses(
     const [first, ...others] = file ? bindingsOfDefinitions(file, definitions) : [];
     if (!first) return undefined;
     const finder = new UseFinder(resolver, new CallSubject(resolver, [first, ...others]), reader);
-    const findings = await finder.find(scopes, isNarrowed ? NARROWED_BUDGET : BUDGET);
+    const findings = await finder.find(scopes, isNarrowed ? MAX_CHARACTERS.narrowed : MAX_CHARACTERS.usual);
     // Uses inside an installed package are not the project's.
     return isNarrowed || tree.opensPackages ? withinScopes(findings, scopes) : findings;
   });

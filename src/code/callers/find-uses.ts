@@ -1,4 +1,5 @@
 /** Goes through the files that may use a definition, under its own name or another, and judges each use. */
+import path from "node:path";
 import { type FileScope, listFilesHolding } from "../../system/list-files.ts";
 import { extensionsOf, isSubtype, methodsOf, typesOfScope } from "../resolve/hierarchy.ts";
 import { stemOf } from "../resolve/modules/project-tree.ts";
@@ -8,7 +9,7 @@ import { type Binding, hasProperty, type Scope, type ScopedFile } from "../resol
 import { isSideFile, type Reader, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
 import { findMentions } from "./mentions.ts";
-import { findAliases, isSeenOutside, isWholeModule } from "./other-names.ts";
+import { findAliases, isSeenOutside, isWholeExport } from "./other-names.ts";
 import { type CallSubject, type Judgement, moduleNameOf, nameOfType } from "./subject.ts";
 
 export interface Spot {
@@ -17,22 +18,16 @@ export interface Spot {
 }
 
 export interface Findings {
-  uses: (Spot & { judgement: Judgement })[];
+  uses: (Spot & { judgement: Judgement; qualifier?: string })[];
   implementations: Spot[];
   /** The name in quotes, as reflection and mocks write it. */
   strings: Spot[];
   /** Imports and exports that pass the subject on. */
   imports: Spot[];
-  /** How many other definitions have the subject's name. */
-  namesakes: number;
+  /** For each other function or member with the subject's name: the name of its class, or none. */
+  namesakes: string[];
   /** The files that hold the name and were not parsed. */
   unexamined: Source[];
-}
-
-/** How much source is parsed, in characters: for files that name the subject's class or module, and for the others. */
-export interface ParseBudget {
-  related: number;
-  unrelated: number;
 }
 
 interface Search {
@@ -48,7 +43,14 @@ const wordOf = (name: string) => name.replace(/^#/, "");
 const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?\(/;
 
 export class UseFinder {
-  readonly #found: Findings = { uses: [], implementations: [], strings: [], imports: [], namesakes: 0, unexamined: [] };
+  readonly #found: Findings = {
+    uses: [],
+    implementations: [],
+    strings: [],
+    imports: [],
+    namesakes: [],
+    unexamined: [],
+  };
   readonly #resolver: Resolver;
   readonly #subject: CallSubject;
   readonly #reader: Reader;
@@ -65,11 +67,12 @@ export class UseFinder {
     this.#subject = subject;
     this.#reader = reader;
     resolver.extraExtenders.push(subject.file.source.file);
-    this.#addName(subject.name, subject.file);
+    this.#addName(subject.bindings[0] as Binding);
     for (const type of subject.types) this.#followType(type);
   }
 
-  async find(scopes: readonly FileScope[], budget: ParseBudget): Promise<Findings> {
+  /** Files are parsed until `maxCharacters` of source have been, those that lookups lead to included. */
+  async find(scopes: readonly FileScope[], maxCharacters: number): Promise<Findings> {
     const { workspace, signal } = this.#reader;
     const own = this.#subject.file;
     this.#examine(own);
@@ -77,38 +80,40 @@ export class UseFinder {
     // The map grows as aliases and subtypes turn up.
     for (const { text, match } of this.#searches.values()) {
       const lists = await Promise.all(scopes.map((scope) => listFilesHolding(workspace, scope, text, signal, match)));
-      for await (const { source, isRelated } of takeTurns(await this.#rank(lists.flat()), signal)) {
-        const isAffordable =
-          this.#resolver.files.has(source.file) ||
-          this.#resolver.files.characters < budget[isRelated ? "related" : "unrelated"];
+      for await (const source of takeTurns(await this.#rank(lists.flat()), signal)) {
+        const isAffordable = this.#resolver.files.has(source.file) || this.#resolver.files.characters < maxCharacters;
         if (!isAffordable || !this.#examineSource(source)) unexamined.add(source);
       }
     }
+    const { uses, namesakes } = this.#found;
+    for (const use of uses) use.judgement = this.#subject.reconsider(use.judgement, use.qualifier, namesakes);
     return { ...this.#found, unexamined: [...unexamined].filter(({ file }) => !this.#examined.has(file)) };
   }
 
-  /** The likeliest files first, since the budget may not reach the last. */
-  async #rank(files: readonly string[]): Promise<{ source: Source; isRelated: boolean }[]> {
+  /** The files in the subject's family of languages. Those that name its class or module come first, since the budget may not reach the last. */
+  async #rank(files: readonly string[]): Promise<Source[]> {
     const { file: own, owners } = this.#subject;
-    const family = familyOf(own.grammar.manifest.name);
-    const clues = [...owners.map(nameOfType), moduleNameOf(own), stemOf(own.source.file)].filter(
-      (clue) => clue.length > 1,
-    );
-    const folder = own.source.file.replace(/[^\\/]*$/, "");
+    const family = familyOf(own.manifest.name);
+    const classNames = owners.map(nameOfType);
+    const moduleNames = [moduleNameOf(own), stemOf(own.source.file)];
+    const weigh = ({ file, name, text }: Source) => {
+      const holdsAny = (words: string[]) => Number(words.some((word) => offsetsOf(word, text, 1).length > 0));
+      const distance = path
+        .relative(own.source.file, file)
+        .split(path.sep)
+        .filter((part) => part === "..").length;
+      return (
+        8 * holdsAny(classNames) + 4 * holdsAny(moduleNames) + 4 / Math.max(1, distance) - Number(isSideFile(name))
+      );
+    };
     const ranked = [];
     for await (const file of takeTurns(new Set(files), this.#reader.signal)) {
-      const mayBeOfFamily = familyOf(findLanguage(file)?.name) === family || !/\.[^\\/]*$/.test(file);
+      const mayBeOfFamily = familyOf(findLanguage(file)?.name) === family || path.extname(file) === "";
       const source = mayBeOfFamily ? this.#resolver.tree.readSource(file) : undefined;
-      if (!source || familyOf(findLanguage(file, source.text)?.name) !== family) continue;
-      const clueCount = clues.filter((clue) => offsetsOf(clue, source.text, 1).length > 0).length;
-      const isBeside = file.startsWith(folder) && !/[\\/]/.test(file.slice(folder.length));
-      ranked.push({
-        source,
-        isRelated: clueCount > 0 || isBeside,
-        weight: 2 * clueCount + Number(isBeside) - Number(isSideFile(source.name)),
-      });
+      if (source && familyOf(findLanguage(file, source.text)?.name) === family)
+        ranked.push({ source, weight: weigh(source) });
     }
-    return ranked.sort((a, b) => b.weight - a.weight);
+    return ranked.sort((a, b) => b.weight - a.weight).map(({ source }) => source);
   }
 
   #search(text: string, match: Search["match"] = "word"): void {
@@ -117,8 +122,12 @@ export class UseFinder {
   }
 
   /** What a module exports as a whole is imported under any name, so those files are found by the module's. */
-  #addName(name: string, file: ScopedFile): void {
-    if (!isWholeModule(name)) {
+  #addName(binding: Binding): void {
+    const {
+      name,
+      scope: { file },
+    } = binding;
+    if (!isWholeExport(binding)) {
       this.#words.add(wordOf(name));
       this.#search(wordOf(name));
       return;
@@ -176,10 +185,10 @@ export class UseFinder {
       isExportedWhole: this.#isExportedWhole,
     });
     for (const alias of aliases) {
-      if (isSeenOutside(alias)) this.#addName(alias.name, file);
+      if (isSeenOutside(alias)) this.#addName(alias);
       if (alias.kind !== "variable") this.#found.imports.push({ source: file.source, offset: alias.offset });
     }
-    return aliases.map(({ name }) => name).filter((name) => !isWholeModule(name));
+    return aliases.filter((alias) => !isWholeExport(alias)).map(({ name }) => name);
   }
 
   #findSubtypes(file: ScopedFile): void {
@@ -213,16 +222,18 @@ export class UseFinder {
     const { role, declares } = occurrence;
     const isOwnName = word === wordOf(subject.name);
     if (role === "string" && isOwnName) this.#found.strings.push(spot);
-    if (role === "declaration") this.#recordDeclaration(declares, spot);
+    if (isOwnName) this.#recordDeclaration(declares, spot);
     if (role !== "use" || declares.some((binding) => subject.bindings.includes(binding))) return;
     const after = file.source.text.slice(offset + word.length, offset + word.length + 200);
     const judgement = subject.judge(occurrence, file, STARTS_CALL.test(after));
-    if (isOwnName || judgement.kind !== "other") this.#found.uses.push({ ...spot, judgement });
+    if (isOwnName || judgement.kind !== "other")
+      this.#found.uses.push({ ...spot, judgement, qualifier: occurrence.qualifier });
   }
 
   #recordDeclaration(declares: readonly Binding[], spot: Spot): void {
     const others = declares.filter((binding) => !this.#subject.is(binding));
+    const rival = others.find(({ kind, scope }) => kind === "function" || scope.kind === "class");
     if (others.some((binding) => this.#subject.isImplementedBy(binding))) this.#found.implementations.push(spot);
-    else if (others.some(({ kind }) => kind === "function")) this.#found.namesakes++;
+    else if (rival && !this.#subject.implements(rival)) this.#found.namesakes.push(nameOfType(rival.scope));
   }
 }

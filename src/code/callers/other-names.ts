@@ -11,7 +11,12 @@ export interface KnownNames {
   isExportedWhole: boolean;
 }
 
-export const isWholeModule = (name: string | undefined) => name === "default" || name === "=";
+const isWholeModule = (name: string | undefined) => name === "default" || name === "=";
+
+/** True for `export default` and `module.exports =`, and not for a function that is called `default`. */
+export function isWholeExport(binding: Binding): boolean {
+  return isWholeModule(binding.name) && (binding.kind === "export" || hasProperty(binding, "exported"));
+}
 
 /** Following every alias would parse all that the file imports, so only those are followed that take a known name. */
 function mayStandFor(binding: Binding, { words, isExportedWhole }: KnownNames): boolean {

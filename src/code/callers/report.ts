@@ -75,7 +75,7 @@ function rowsOf(uses: Findings["uses"], home: Source): Row[] {
  */
 function chooseUndecided(rows: readonly Row[], { namesakes }: Findings): (row: Row) => boolean {
   const count = (kind: Judgement["kind"]) => rows.filter(({ judgement }) => judgement.kind === kind).length;
-  const isMostlySubject = count("caller") + 1 > count("other") + namesakes;
+  const isMostlySubject = count("caller") + 1 > count("other") + namesakes.length;
   const undecidedCount = count("undecided");
   const isListed = {
     likely: true,

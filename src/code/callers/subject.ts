@@ -2,6 +2,7 @@
 
 import path from "node:path";
 import type { Definition } from "../model.ts";
+import { parametersOf } from "../resolve/calls.ts";
 import { ancestorsOf, isSubtype, typesOfScope } from "../resolve/hierarchy.ts";
 import type { ImportGap } from "../resolve/modules/module-system.ts";
 import { isFolderFile, stemOf } from "../resolve/modules/project-tree.ts";
@@ -54,6 +55,15 @@ const isSameName = (a: Binding, b: Binding) => a.name === b.name && (a.space ===
 
 const squeeze = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
+const lastWordOf = (qualifier: string) =>
+  squeeze(/([\w$]+)(?:\([^()]*\)|\[[^[\]]*\]|[!?])*$/.exec(qualifier.slice(-200))?.[1] ?? "");
+
+/** True when an object is named after a class, as `session` and `self._user_session` are after `Session`. */
+function isNamedAfter(qualifier: string, className: string): boolean {
+  const [word, name] = [lastWordOf(qualifier), squeeze(className)];
+  return word.length > 2 && name.length > 2 && (name.endsWith(word) || word.endsWith(name));
+}
+
 export class CallSubject {
   readonly bindings: readonly Binding[];
   readonly name: string;
@@ -99,18 +109,52 @@ export class CallSubject {
     );
   }
 
-  judge({ meanings, passed, qualifier }: Occurrence, file: ScopedFile, isCalled: boolean): Judgement {
+  /** True for the member of an interface or a base that the subject implements. */
+  implements(binding: Binding): boolean {
+    return this.#judgeBinding(binding, false).kind === "caller";
+  }
+
+  /** Once all files are read: an object that is named after another class with such a member is most likely one of those. */
+  reconsider(judgement: Judgement, qualifier: string | undefined, namesakes: readonly string[]): Judgement {
+    if (judgement.kind !== "undecided" || judgement.likelihood !== "possible" || !qualifier) return judgement;
+    return namesakes.some((name) => isNamedAfter(qualifier, name)) ? undecided("unlikely", judgement.gap) : judgement;
+  }
+
+  judge(occurrence: Occurrence, file: ScopedFile, isCalled: boolean): Judgement {
+    const { meanings, passed, qualifier, argumentCount } = occurrence;
+    const isLocalCopy = passed.some(
+      ({ kind, scope }) => kind === "variable" && scope !== scope.file.top && !hasMembers(scope),
+    );
+    // After `const { size } = list`, it is the variable that is read. A call through it still runs the subject.
+    if (isLocalCopy && !isCalled) return OTHER;
     if (passed.some((binding) => this.is(binding))) return { kind: "caller" };
-    // After `const { save } = disk`, the name is a member, though no dot stands before it.
-    const reachedThrough =
-      qualifier ?? (passed.some(({ kind, scope }) => kind === "variable" && scope !== scope.file.top) ? "" : undefined);
+    // Such a variable holds a member, though no dot stands before it.
+    const reachedThrough = qualifier ?? (isLocalCopy ? "" : undefined);
     const judgements = meanings.map((meaning) => {
       if (meaning.kind === "declared") return this.#judgeBinding(meaning.binding, isCalled);
       if (meaning.kind === "unknown") return this.#judgeUnknown(meaning, reachedThrough, isCalled);
       if (meaning.kind !== "library") return OTHER;
       return this.#isMember ? this.#judgeLibraryMember(meaning, file) : this.#judgeLibraryName(meaning, reachedThrough);
     });
-    return judgements.sort((a, b) => rankOf(a) - rankOf(b))[0] ?? OTHER;
+    const [best = OTHER] = judgements.sort((a, b) => rankOf(a) - rankOf(b));
+    if (best.kind !== "undecided" || best.gap || argumentCount === undefined || this.#mayTake(argumentCount))
+      return best;
+    return file.rules.isDynamic ? undecided("unlikely") : OTHER;
+  }
+
+  /** Dynamic languages have optional parameters. In Rust, `Type::method(object)` passes one argument more. */
+  #mayTake(argumentCount: number): boolean {
+    const { isDynamic, extendsLibraryTypes } = this.file.rules;
+    return this.bindings.some(({ kind, body }) => {
+      if (kind !== "function" || !body || hasProperty(body, "getter")) return true;
+      const parameters = parametersOf(body);
+      if (parameters.some(({ steps, properties }) => steps[0]?.kind === "list" || properties.step === "list"))
+        return true;
+      return (
+        argumentCount <= parameters.length + Number(extendsLibraryTypes ?? 0) &&
+        (isDynamic || argumentCount >= parameters.length)
+      );
+    });
   }
 
   /** A constructor is called by the name of its class, and so is none. */
@@ -167,11 +211,11 @@ export class CallSubject {
   }
 
   #judgeLibraryMember({ of, gap, absentFrom }: LibraryValue, file: ScopedFile): Judgement {
-    if (absentFrom) return this.#isBelow(absentFrom) ? undecided("likely") : OTHER;
+    if (absentFrom && this.#isBelow(absentFrom)) return undecided("likely");
     if (!of?.name) return of && this.#mayExtendLibrary(file) ? undecided("possible") : OTHER;
     // Most values of a library's type are the library's own, even where the subject's class derives from that type.
     if (this.#libraryBases().some(({ name }) => name === of.name))
-      return undecided(file.rules.isDynamic ? "unlikely" : "possible");
+      return undecided(isInList(file.rules.knownGlobals, of.name) ? "unlikely" : "possible");
     const isUnresolved = gap ? gap.isLibrary !== "certain" : of.isGlobal && !isInList(file.rules.knownGlobals, of.name);
     if (isUnresolved && this.owners.some((own) => nameOfType(own) === of.name)) return undecided("likely", gap);
     return this.#mayExtendLibrary(file) ? undecided("possible") : { kind: "other", gap };
@@ -198,12 +242,9 @@ export class CallSubject {
     return this.owners.some((own) => isSubtype(this.#resolver, own, type));
   }
 
-  /** True when the object is named after the subject's class or module, as `session` and `self._session` are after `Session`. */
   #isNamedLike(qualifier: string): boolean {
-    const word = squeeze(/([\w$]+)(?:\([^()]*\)|\[[^[\]]*\]|[!?])*$/.exec(qualifier)?.[1] ?? "");
-    if (this.owners.length === 0) return word === squeeze(moduleNameOf(this.file));
-    const names = this.owners.map((own) => squeeze(nameOfType(own))).filter((name) => name.length > 2);
-    return word.length > 2 && names.some((name) => name.endsWith(word) || word.endsWith(name));
+    if (this.owners.length === 0) return lastWordOf(qualifier) === squeeze(moduleNameOf(this.file));
+    return this.owners.some((own) => isNamedAfter(qualifier, nameOfType(own)));
   }
 
   #judgeUnknown({ hints, gap, absentFrom }: UnknownValue, qualifier: string | undefined, isCalled: boolean): Judgement {
@@ -216,7 +257,9 @@ export class CallSubject {
     if (!this.#isMember) return gap || this.#isNamedLike(qualifier) ? undecided("likely", gap) : OTHER;
     if (absentFrom) return this.#judgeAbsent(absentFrom, qualifier);
     if (hints.length > 0) return undecided(this.#isNamedLike(qualifier) ? "possible" : "unlikely", gap);
-    return undecided(this.#isNamedLike(qualifier) ? "likely" : "possible", gap);
+    if (this.#isNamedLike(qualifier)) return undecided("likely", gap);
+    const isMethod = this.bindings.every((each) => each.kind === "function" && !hasProperty(each, "getter"));
+    return undecided(isMethod && !isCalled ? "unlikely" : "possible", gap);
   }
 
   /** The object's type lacks the member, so it is narrowed to a subclass first, or is a mixin that counts on one. */

@@ -3,7 +3,7 @@ import type { Node } from "web-tree-sitter";
 import { embeddedIn } from "./hierarchy.ts";
 import { type Binding, closestScope, type Scope, type ScopedFile, scopeAround, textOf } from "./scopes.ts";
 import { namedChildrenOf, type Shape, syntaxOf } from "./shapes.ts";
-import { awaited, derivedFrom, elementOfLibrary, takeSteps } from "./steps.ts";
+import { awaited, derivedFrom, elementOfLibrary, LIST, takeSteps } from "./steps.ts";
 import {
   contentsOf,
   declared,
@@ -80,6 +80,7 @@ function resultOfLibrary(resolver: Resolving, callee: LibraryValue, invocation: 
   const { file } = invocation.site;
   const { of: object, name } = callee;
   if (object && isLibraryName(file, "elementMethods", name)) return elementOfLibrary(object, file);
+  if (object && isLibraryName(file, "valueMethods", name)) return [fromLibrary(LIST, [elementOfLibrary(object, file)])];
   if (object && object.holds.length > 0 && isLibraryName(file, "sameMethods", name)) return [object];
   const stated = typeArgumentsOf(resolver, invocation);
   const passed = invocation.arguments

@@ -14,6 +14,11 @@ type Path = Omit<PatternName, "node">;
 
 const extend = (path: Path, step: PatternStep): Path => ({ ...path, steps: [...path.steps, step] });
 
+/** By the commas before it, since a place may be left empty: `[, second]`. */
+function positionOf(part: Node, tuple: Node): number {
+  return tuple.children.filter((child) => child?.type === "," && child.startIndex < part.startIndex).length;
+}
+
 /** A part with no name of its own, as in `Pair(a, b)`, is the member that its position names. */
 function namesInRecord(shape: Shape, outer: Path, file: ScopedFile): PatternName[] {
   const path = shape.type ? { type: shape.type, steps: [] } : outer;
@@ -27,8 +32,8 @@ function namesInRecord(shape: Shape, outer: Path, file: ScopedFile): PatternName
 
 export function namesInPattern(node: Node, file: ScopedFile, path: Path = { steps: [] }): PatternName[] {
   const shape = syntaxOf(node, file);
-  const inParts = (pathFor: (index: number) => Path) =>
-    (shape ? partsOf(shape) : []).flatMap((part, index) => namesInPattern(part, file, pathFor(index)));
+  const inParts = (pathFor: (part: Node) => Path) =>
+    (shape ? partsOf(shape) : []).flatMap((part) => namesInPattern(part, file, pathFor(part)));
   switch (shape?.kind) {
     case "name":
     case "self":
@@ -36,7 +41,7 @@ export function namesInPattern(node: Node, file: ScopedFile, path: Path = { step
     case "same":
       return inParts(() => path);
     case "tuple":
-      return inParts((index) => extend(path, { kind: "position", index }));
+      return inParts((part) => extend(path, { kind: "position", index: positionOf(part, node) }));
     case "element":
     case "list":
       return inParts(() => extend(path, { kind: shape.kind === "list" ? "list" : "element" }));

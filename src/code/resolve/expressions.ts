@@ -9,7 +9,7 @@ import { absentMember } from "./members.ts";
 import { lookUpName, meaningsOfModule } from "./names.ts";
 import { closestScope, hasProperty, type NameSpace, type ScopedFile, scopeAt, selfScopeOf, textOf } from "./scopes.ts";
 import { namedChildrenOf, partsOf, type Shape, syntaxOf } from "./shapes.ts";
-import { awaited, LIST, takeSteps } from "./steps.ts";
+import { awaited, keyOfEntry, LIST, takeSteps } from "./steps.ts";
 import {
   contentsOf,
   type ExpressionSite,
@@ -199,6 +199,14 @@ const call: Rule = (resolver, shape, site) => {
   return resultsOf(resolver, callees, invocationOf(shape, valueSite));
 };
 
+/** `zip(a, b)`, or with `keyed` the likes of `enumerate(a)` and `a.items()`. */
+const zip: Rule = (resolver, shape, site) => {
+  const parts = evaluateParts(resolver, shape, site);
+  const elements = parts.map((values) => takeSteps(resolver, values, [{ kind: "element" }], site.file));
+  const keys = hasProperty(shape, "keyed") ? [parts.flat().flatMap((value) => keyOfEntry(value, site.file))] : [];
+  return [fromLibrary(LIST, [[{ kind: "tuple", items: [...keys, ...elements] }]])];
+};
+
 const unreadable: Rule = () => [unknown()];
 
 const RULES: Record<Shape["kind"], Rule> = {
@@ -212,6 +220,7 @@ const RULES: Record<Shape["kind"], Rule> = {
   quoted,
   call,
   new: call,
+  zip,
   nothing: () => [],
   literal: () => [fromLibrary("")],
   same: (resolver, shape, site) => evaluateParts(resolver, shape, site).flat(),

@@ -1,4 +1,5 @@
 /** How the project's types relate: what extends each from outside, what it derives from, and which interfaces it fits. */
+import path from "node:path";
 import { moduleSystemOf } from "./modules/imports.ts";
 import { filesMatching } from "./names.ts";
 import { type Binding, hasMembers, hasProperty, type Scope, textOf } from "./scopes.ts";
@@ -27,11 +28,11 @@ export function extensionsOf(resolver: Resolving, type: Scope): Scope[] {
   return resolver.once("extensions", type, () => {
     const { file, binding } = type;
     const name = binding?.name ?? "";
-    const listed = name
-      ? moduleSystemOf(file.grammar.manifest).extenders?.(file.source.file, resolver.tree)
-      : undefined;
+    const listed = name ? moduleSystemOf(file.manifest).extenders?.(file.source.file, resolver.tree) : undefined;
     const others = listed
-      ? filesMatching(resolver, [...listed, ...resolver.extraExtenders], file.rules.extends, name)
+      ? filesMatching(resolver, [...listed, ...resolver.extraExtenders], file.rules.extends ?? "", name).flatMap(
+          (each) => resolver.files.open(each) ?? [],
+        )
       : [];
     // Resolving every owner would parse the files of unrelated types.
     const mayNameType = ({ owner, node, file: { source } }: Scope) =>
@@ -117,13 +118,20 @@ function parameterTypesOf({ body, scope: { file } }: Binding): string {
     .join();
 }
 
+const folderOf = ({ scope }: Binding) => path.dirname(scope.file.source.file);
+
 /** True when `type` has every method of an interface that need not be named to be implemented. */
 export function fitsStructure(resolver: Resolving, type: Scope, structure: Scope): boolean {
   if (type === structure || !hasProperty(structure, "structural")) return false;
   const [wanted, offered] = [methodsOf(resolver, structure), methodsOf(resolver, type)];
-  const comparesTypes = !structure.file.rules.isDynamic && structure.generics.length === 0;
+  const { isDynamic } = structure.file.rules;
+  // In Go, a private method can be implemented only in its own package.
+  const isPrivate = ({ name }: Binding) => new RegExp(structure.file.manifest.privateName ?? "^$", "u").test(name);
+  const isOutOfReach = (method: Binding, offer: Binding) =>
+    !isDynamic && isPrivate(method) && folderOf(method) !== folderOf(offer);
+  const comparesTypes = !isDynamic && structure.generics.length === 0;
   const isAlike = (a: Binding, b: Binding) =>
-    a.name === b.name && (!comparesTypes || parameterTypesOf(a) === parameterTypesOf(b));
+    a.name === b.name && !isOutOfReach(a, b) && (!comparesTypes || parameterTypesOf(a) === parameterTypesOf(b));
   // A type that embeds a library's has methods that cannot be seen from here.
   const hidesMethods = ancestorsOf(resolver, type, true).some(
     (each) => each.kind === "library" && each.of !== undefined,

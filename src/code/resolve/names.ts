@@ -1,4 +1,5 @@
 /** Finds what a bare name means where it stands: in the scopes around it, through imports, or in its package. */
+import type { ResolverRules } from "../syntax/languages.ts";
 import { moduleSystemOf, resolveImport } from "./modules/imports.ts";
 import { type ImportTarget, isModule, type Module } from "./modules/module-system.ts";
 import {
@@ -101,7 +102,7 @@ function findLexically(resolver: Resolving, file: ScopedFile, lookup: Lookup): M
     if (imported.some(({ kind }) => kind !== "unknown")) return imported;
     if (scope.kind === "function") isInRunningOrder = false;
   }
-  const ownPackage = moduleSystemOf(file.grammar.manifest).ownPackage?.(file.source.file, resolver.tree);
+  const ownPackage = moduleSystemOf(file.manifest).ownPackage?.(file.source.file, resolver.tree);
   const inPackage = ownPackage ? findInModule(resolver, ownPackage, lookup.name, lookup.space, file) : [];
   const beside = inPackage.filter(({ kind }) => kind === "declared");
   if (beside.length > 0) return beside;
@@ -119,7 +120,7 @@ function findInlineModule(resolver: Resolving, file: ScopedFile, name: string, o
 }
 
 export function meaningsOfModule(resolver: Resolving, specifier: string, file: ScopedFile): Meaning[] {
-  const target = resolveImport(specifier, file.source.file, file.grammar.manifest, resolver.tree);
+  const target = resolveImport(specifier, file.source.file, file.manifest, resolver.tree);
   return meaningsOfTarget(resolver, target, specifier, file);
 }
 
@@ -142,7 +143,7 @@ export function lookUpName(
   if (types.length > 0) return types;
   const startsPath =
     file.rules.pathSeparator !== undefined && (space === "type" || !file.rules.moduleWords) && space !== "method";
-  const target = startsPath ? resolveImport(name, file.source.file, file.grammar.manifest, resolver.tree) : "library";
+  const target = startsPath ? resolveImport(name, file.source.file, file.manifest, resolver.tree) : "library";
   return target === "library"
     ? [{ ...fromLibrary(name), isGlobal: true }]
     : meaningsOfTarget(resolver, target, name, file);
@@ -208,19 +209,28 @@ export function findExport(resolver: Resolving, scope: Scope, name: string, spac
 }
 
 /** Those of `files` whose text matches `template`, a pattern in which NAME stands for the name. */
-export function filesMatching(
+export function filesMatching(resolver: Resolving, files: readonly string[], template: string, name: string): string[] {
+  // A word boundary means nothing beside a letter that is not ASCII.
+  const bounded = /^\w+$/.test(name) ? template : template.replaceAll("\\b", "");
+  const pattern = new RegExp(bounded.replaceAll("NAME", name.replace(/[^\p{L}\p{N}_]/gu, ".")), "m");
+  return files.filter((file) => {
+    const text = resolver.tree.readSource(file)?.text ?? "";
+    return text.includes(name) && pattern.test(text);
+  });
+}
+
+/** The files of a module that may offer a name, going by their text. A barrel's other modules are then never parsed. */
+function filesOffering(
   resolver: Resolving,
-  files: readonly string[],
-  template: string | undefined,
+  { files }: Module,
   name: string,
-): ScopedFile[] {
-  const pattern =
-    template &&
-    /^[\p{L}\p{N}_]+$/u.test(name) &&
-    new RegExp(template.replaceAll("NAME", name).replaceAll("\\b", /^\w+$/.test(name) ? "\\b" : ""), "m");
-  const isMatch = (text = "") => text.includes(name) && (!pattern || pattern.test(text));
-  const matching = files.filter((file) => !template || isMatch(resolver.tree.readSource(file)?.text));
-  return matching.flatMap((file) => resolver.files.open(file) ?? []);
+  { declares, reExports }: ResolverRules,
+): string[] {
+  return resolver.tree.remember(`offering ${files[0]} ${files.length} ${name}`, () => {
+    if (declares) return filesMatching(resolver, files, declares, name);
+    const mayOffer = (text = "") => (name !== "=" && text.includes(name)) || new RegExp(reExports ?? "").test(text);
+    return files.filter((file) => mayOffer(resolver.tree.readSource(file)?.text));
+  });
 }
 
 export function findInModule(
@@ -230,15 +240,10 @@ export function findInModule(
   space: NameSpace,
   from: ScopedFile,
 ): Meaning[] {
-  const key = `declaring ${module.files[0]} ${module.files.length} ${name}`;
-  const template = from.rules.declares;
-  const paths = resolver.tree.remember(key, () =>
-    filesMatching(resolver, module.files, template, name).map(({ source }) => source.file),
-  );
-  const files = paths.flatMap((file) => resolver.files.open(file) ?? []);
+  const files = filesOffering(resolver, module, name, from.rules).flatMap((file) => resolver.files.open(file) ?? []);
   const found = files.flatMap((file) => findExport(resolver, file.top, name, space));
   if (found.some(({ kind }) => kind !== "unknown")) return found;
-  const inner = moduleSystemOf(from.grammar.manifest).submodule?.(module, name, resolver.tree);
+  const inner = moduleSystemOf(from.manifest).submodule?.(module, name, resolver.tree);
   if (inner) return meaningsOfTarget(resolver, inner, name, from);
   const whole = name === "=" ? [] : files.flatMap(({ top }) => declared(top.exports.get("=") ?? []));
   return whole.length > 0 ? resolver.findMember(resolver.valuesOf(whole, { file: from }), name, space, from) : found;

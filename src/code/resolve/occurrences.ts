@@ -3,9 +3,9 @@ import type { Node } from "web-tree-sitter";
 import { followAliases } from "./aliases.ts";
 import { lookUpName } from "./names.ts";
 import { type Binding, hasProperty, type ScopedFile, textOf } from "./scopes.ts";
-import { type Shape, syntaxOf } from "./shapes.ts";
+import { namedChildrenOf, type Shape, syntaxOf } from "./shapes.ts";
 import { LIST } from "./steps.ts";
-import { type Meaning, type Resolving, unknown } from "./values.ts";
+import { declared, type Meaning, type Resolving, unknown } from "./values.ts";
 
 export interface Occurrence {
   /** `header`: an import or a list of exports. `string`: the name in quotes, as reflection and mocks write it. */
@@ -17,6 +17,8 @@ export interface Occurrence {
   passed: Binding[];
   /** The text before the dot, where the word is a member. */
   qualifier?: string;
+  /** Set where it is called. */
+  argumentCount?: number;
 }
 
 /** Where `word` stands alone in `text`. */
@@ -65,12 +67,12 @@ function meaningsOfLabel(resolver: Resolving, file: ScopedFile, word: string, of
   return members.filter((each) => each.kind === "declared" && each.binding.kind !== "function");
 }
 
-type Reading = Pick<Occurrence, "meanings" | "qualifier"> & { space?: string };
+type Reading = Pick<Occurrence, "meanings" | "qualifier" | "argumentCount"> & { space?: string };
 
 /** For code that the grammar does not take apart: a macro's arguments, a component's template, a syntax error. */
 function readByText(resolver: Resolving, file: ScopedFile, word: string, offset: number): Reading {
   const before = file.source.text.slice(Math.max(0, offset - 80), offset);
-  const [, qualifier] = /([\w$]*)[)\]?!]*\s*(?:(?<!\.)\.|::)\s*$/.exec(before) ?? [];
+  const [, qualifier] = /([\w$]*)[)\]?!]*\s*(?:(?<!\.)\.|::)$/.exec(before) ?? [];
   return qualifier === undefined
     ? { meanings: lookUpName(resolver, file, word, offset, undefined) }
     : { meanings: [unknown()], qualifier };
@@ -81,19 +83,34 @@ function isQuotedName(text: string, offset: number, word: string): boolean {
   return /["'`](?:[\w.]+[.:])?$/.test(before) && /["'`]/.test(text[offset + word.length] ?? "");
 }
 
+function countArguments(shape: Shape, file: ScopedFile): number | undefined {
+  const { node } = shape;
+  const call = shape.kind === "call" ? shape : node.parent && syntaxOf(node.parent, file);
+  const list = call === shape || call?.callee?.id === node.id ? call?.node.childForFieldName("arguments") : undefined;
+  // A spread stands for any number of arguments.
+  const isCountable = list && !/\*\w|\.\.\.|\bfor\b/.test(textOf(list, file).slice(0, 2000));
+  return isCountable ? namedChildrenOf(list).length : undefined;
+}
+
 function readUse(resolver: Resolving, file: ScopedFile, node: Node, word: string, offset: number): Reading | undefined {
   const labelled = meaningsOfLabel(resolver, file, word, offset);
   if (labelled) return { meanings: labelled };
   const isWholeNode = textOf(node, file).replace(/^#/, "") === word;
-  if (!isWholeNode && node.childCount > 0 && file.grammar.manifest.script)
-    return readByText(resolver, file, word, offset);
+  if (!isWholeNode && node.childCount > 0 && file.manifest.script) return readByText(resolver, file, word, offset);
   const shape = isWholeNode ? shapeNamedBy(node, file) : undefined;
   if (!shape) return isQuotedType(node, file) ? readByText(resolver, file, word, offset) : undefined;
-  const isAfterDot = /(?:(?<!\.)\.|::)\s*$/.test(file.source.text.slice(Math.max(0, offset - 3), offset));
+  const isAfterDot = /(?:(?<!\.)\.|::)$/.test(file.source.text.slice(Math.max(0, offset - 3), offset));
   if (!shape.object && isAfterDot) return readByText(resolver, file, word, offset);
   const space = shape.properties.space ?? undefined;
   const meanings = resolver.meaningsOf(shape.node, { file }, space);
-  return meanings && { meanings, space, qualifier: shape.object && textOf(shape.object, file) };
+  return (
+    meanings && {
+      meanings,
+      space,
+      qualifier: shape.object && textOf(shape.object, file),
+      argumentCount: countArguments(shape, file),
+    }
+  );
 }
 
 /** True inside a string that is an annotation, or part of one. */
@@ -119,13 +136,22 @@ export function occurrenceAt(
   const bare = { declares, meanings: [], passed };
   if (file.headers.some((header) => header.startIndex <= offset && offset < header.endIndex))
     return { ...bare, role: "header" };
+  if (declares.some((each) => hasProperty(each, "assigns")))
+    return { ...bare, role: "use", meanings: declared(declares) };
   const isAlsoUse = declares.every(
     (each) => hasProperty(each, "also-use") || (each.kind === "field" && each.value !== undefined),
   );
   const reading = isAlsoUse ? readUse(resolver, file, node, word, offset) : undefined;
   if (reading) {
     const meanings = followAliases(resolver, reading.meanings, reading.space, passed);
-    return { role: "use", declares, meanings, passed, qualifier: reading.qualifier };
+    return {
+      role: "use",
+      declares,
+      meanings,
+      passed,
+      qualifier: reading.qualifier,
+      argumentCount: reading.argumentCount,
+    };
   }
   if (declares.length > 0) return { ...bare, role: "declaration" };
   return !node.isExtra && isQuotedName(file.source.text, offset, word) ? { ...bare, role: "string" } : undefined;

@@ -13,25 +13,33 @@ import type { ScopedFile } from "./scopes.ts";
 
 /** A macro's arguments that are no expressions leave small errors, which cost less than not reading any macro's. */
 const TOLERATED_ERROR_CHARACTERS = 400;
+/** Opening a file takes as long as parsing this many characters of it. */
+const CHARACTERS_PER_FILE = 700;
 
-function longestErrorIn(tree: Tree): number {
-  return findErrors(tree.rootNode).reduce((most, node) => Math.max(most, node.endIndex - node.startIndex + 1), 0);
+interface Parse {
+  grammar: Grammar;
+  tree: Tree;
+  longestError: number;
 }
 
-/** The first tree that is good enough, or else the best. */
-function parseBest(grammar: Grammar, text: string): Tree {
-  const { script, masks, resolver } = grammar.manifest;
+function parseWith(grammar: Grammar, text: string): Parse {
+  const tree = grammar.parse(text, deadlineFor(text));
+  const lengths = findErrors(tree.rootNode).map((node) => node.endIndex - node.startIndex + 1);
+  return { grammar, tree, longestError: lengths.reduce((most, length) => Math.max(most, length), 0) };
+}
+
+/** The first parse that is good enough, or else the best. `shared` is tried first, since each grammar's queries take long to compile. */
+function parseBest(own: Grammar, shared: Grammar, text: string): Parse {
+  const { script, masks, resolver } = own.manifest;
   const code = keepScripts(text, script);
-  const deadlineMs = deadlineFor(text);
   const unwrapped = applyMasks(code, resolver?.unwrap);
-  const first = grammar.parse(unwrapped, deadlineMs);
-  const firstError = longestErrorIn(first);
-  if (firstError <= (unwrapped === code ? 0 : TOLERATED_ERROR_CHARACTERS)) return first;
+  const first = parseWith(shared, unwrapped);
+  if (first.longestError <= (unwrapped === code ? 0 : TOLERATED_ERROR_CHARACTERS)) return first;
   const masked = applyMasks(code, masks);
-  if (masked === unwrapped) return first;
-  const second = grammar.parse(masked, deadlineMs);
-  const [best, worse] = longestErrorIn(second) < firstError ? [second, first] : [first, second];
-  worse.delete();
+  if (masked === unwrapped && own === shared) return first;
+  const second = parseWith(own, masked);
+  const [best, worse] = second.longestError < first.longestError ? [second, first] : [first, second];
+  worse.tree.delete();
   return best;
 }
 
@@ -75,22 +83,29 @@ export class ParsedFiles {
   }
 
   #parse(source: Source): ScopedFile | undefined {
-    const grammar = this.#grammars.get(findLanguage(source.file, source.text)?.name ?? "");
-    const rules = grammar?.manifest.resolver;
-    if (!grammar || !rules || isMinified(source.text)) return undefined;
-    this.characters += source.text.length;
-    const matched = this.#match(grammar, source.text);
+    const own = this.#grammars.get(findLanguage(source.file, source.text)?.name ?? "");
+    const rules = own?.manifest.resolver;
+    if (!own || !rules || isMinified(source.text)) return undefined;
+    const { manifest } = own;
+    this.characters += source.text.length + CHARACTERS_PER_FILE;
+    const parsed = this.#match(own, this.#grammars.get(rules.sharedGrammar ?? "") ?? own, source.text);
+    if (!parsed) return undefined;
     const nameImport = (specifier: string) =>
-      moduleSystemOf(grammar.manifest).defaultName?.(specifier, source.file, this.#tree) ?? specifier;
-    return matched && readScopes({ source, grammar, rules, root: matched.root }, matched.matches, nameImport);
+      moduleSystemOf(manifest).defaultName?.(specifier, source.file, this.#tree) ?? specifier;
+    return readScopes(
+      { source, manifest, rules, grammar: parsed.grammar, root: parsed.root },
+      parsed.matches,
+      nameImport,
+    );
   }
 
-  #match(grammar: Grammar, text: string) {
-    grammar.query("bindings");
+  #match(own: Grammar, shared: Grammar, text: string) {
     try {
-      const tree = parseBest(grammar, text);
+      const { grammar, tree } = parseBest(own, shared, text);
       this.#trees.push(tree);
-      return { root: tree.rootNode, matches: grammar.matches("bindings", tree.rootNode, deadlineFor(text)) };
+      // Compiling the query must not count against this file's deadline.
+      grammar.query("bindings");
+      return { grammar, root: tree.rootNode, matches: grammar.matches("bindings", tree.rootNode, deadlineFor(text)) };
     } catch {
       // The parse ran out of time. The reply counts the file among those that were not examined.
       return undefined;

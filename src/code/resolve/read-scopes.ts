@@ -83,7 +83,7 @@ function collectRemarks(marks: ReadonlyMap<string, Marked[]>, file: ScopedFile):
 
 /** `nameImport` gives the name that an import binds when it states none. */
 export function readScopes(
-  parsed: Pick<ScopedFile, "source" | "grammar" | "rules" | "root">,
+  parsed: Pick<ScopedFile, "source" | "manifest" | "grammar" | "rules" | "root">,
   matches: readonly QueryMatch[],
   nameImport: (specifier: string) => string,
 ): ScopedFile {

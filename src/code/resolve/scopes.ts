@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Source } from "../source.ts";
 import type { Grammar } from "../syntax/grammar.ts";
-import type { ResolverRules } from "../syntax/languages.ts";
+import type { Manifest, ResolverRules } from "../syntax/languages.ts";
 
 /** What a pattern of a query sets with `#set!`. docs/languages.md lists the properties. */
 export type QueryProperties = Record<string, string | null | undefined>;
@@ -14,7 +14,7 @@ export type NameSpace = string | undefined;
 export type PatternStep =
   | { kind: "member"; name: string }
   | { kind: "position"; index: number }
-  | { kind: "element" | "enter" | "key" | "list" | "results" };
+  | { kind: "element" | "iterate" | "enter" | "key" | "list" | "results" };
 
 export interface Binding {
   kind:
@@ -88,6 +88,8 @@ export interface Remark {
 
 export interface ScopedFile {
   source: Source;
+  manifest: Manifest;
+  /** The grammar that parsed it, which may be that of a related language. */
   grammar: Grammar;
   rules: ResolverRules;
   root: Node;
@@ -164,7 +166,8 @@ export function selfScopeOf(from: Scope): Scope | undefined {
   const isMethod = (scope: Scope) =>
     scope.kind === "function" && (scope.binding !== undefined || hasProperty(scope, "own-self"));
   for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
-    if (scope.kind === "class" || scope.kind === "extension") return scope;
+    // An arrow function keeps the `this` around it, even when it is assigned to an object's member.
+    if (scope.kind === "class" || (scope.kind === "extension" && !scope.file.rules.isDynamic)) return scope;
     if (isMethod(scope) && scope.parent && hasMembers(scope.parent)) return scope.parent;
     if (hasProperty(scope, "own-self")) return scope;
   }

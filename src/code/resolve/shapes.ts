@@ -17,6 +17,7 @@ const KINDS = [
   "index",
   "element",
   "await",
+  "zip",
   "list",
   "tuple",
   "generic",

@@ -44,6 +44,24 @@ function elementOf(resolver: Resolving, value: Value, file: ScopedFile): Value[]
   return elements.length > 0 && value.typeArguments.length === 0 ? elements : [unknown(value.typeArguments.flat())];
 }
 
+const isMap = (value: Value, file: ScopedFile): value is LibraryValue =>
+  value.kind === "library" && isLibraryName(file, "mapTypes", value.name);
+
+/** The key of a map's entry, or the index of a list's. */
+export function keyOfEntry(value: Value, file: ScopedFile): Value[] {
+  if (value.kind !== "library") return [unknown()];
+  if (!isMap(value as Value, file)) return [fromLibrary("")];
+  return value.holds.length > 1 ? (value.holds[0] ?? []) : [unknown()];
+}
+
+/** What a loop over `value` gives, which for a map is not what an index into it does. */
+function iterated(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
+  const elements = elementOf(resolver, value, file);
+  if (!isMap(value, file)) return elements;
+  const keys = keyOfEntry(value, file);
+  return file.rules.mapsIterate === "keys" ? keys : [{ kind: "tuple", items: [keys, elements] }];
+}
+
 export function awaited(values: readonly Value[], file: ScopedFile): Value[] {
   return values.flatMap((value) =>
     value.kind === "library" && isLibraryName(file, "futureTypes", value.name)
@@ -75,6 +93,8 @@ function takeStep(resolver: Resolving, value: Value, step: PatternStep, file: Sc
       return value.kind === "tuple" ? (value.items[step.index] ?? []) : elementOf(resolver, value, file);
     case "element":
       return elementOf(resolver, value, file);
+    case "iterate":
+      return iterated(resolver, value, file);
     case "enter":
       return entered(resolver, value, file);
     case "list":

@@ -68,7 +68,7 @@ function splitsOf(symbol: string, separator: string | undefined): [specifier: st
 }
 
 function meaningsInPackage(resolver: Resolver, file: ScopedFile, symbol: string): Meaning[] {
-  const { manifest } = file.grammar;
+  const { manifest } = file;
   for (const [specifier, names] of splitsOf(symbol, file.rules.pathSeparator)) {
     const target = resolveImport(specifier, file.source.file, manifest, resolver.tree);
     const isAnswer = isModule(target) || (target !== "library" && target.isLibrary === "certain");

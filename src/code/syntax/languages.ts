@@ -31,11 +31,14 @@ export interface Manifest {
 export interface ResolverRules {
   modules: string;
   exports: "marked" | "declared" | "all";
+  sharedGrammar?: string;
+  reExports?: string;
   pathSeparator?: string;
   moduleWords?: { own: string; outer: string };
   classScope?: "body" | "everywhere";
   hoists?: boolean;
   isDynamic?: boolean;
+  mapsIterate?: "keys" | "pairs";
   extendsLibraryTypes?: boolean;
   constructorNames?: string;
   knownGlobals?: string;
@@ -56,6 +59,7 @@ export interface LibraryNames {
   futureTypes?: string;
   elementMethods?: string;
   callbackMethods?: string;
+  valueMethods?: string;
   sameMethods?: string;
   enterMethods?: string;
   callMethods?: string;
@@ -65,6 +69,8 @@ export interface LibraryNames {
 export type QueryName = "definitions" | "references" | "bindings" | "expressions";
 
 let manifests: Map<string, Manifest> | undefined;
+/** By extension, file name or `#!` and interpreter. */
+let byMark: Map<string, Manifest> | undefined;
 
 function readManifest(name: string): Manifest {
   const own: Manifest = JSON.parse(readFileSync(packagePath("grammars", name, "manifest.json"), "utf8"));
@@ -86,11 +92,14 @@ export function findLanguage(fileName: string, text = ""): Manifest | undefined 
   const base = path.basename(fileName).toLowerCase();
   const extension = path.extname(base);
   const interpreter = /^#!\S*\/(?:env +(?:-\S+ +)*)?([a-z]+)/.exec(text.slice(0, 200))?.[1] ?? "";
-  const languages = [...allLanguages().values()];
-  return (
-    languages.find((each) => each.extensions.includes(extension) || each.fileNames?.includes(base)) ??
-    languages.find((each) => each.interpreters?.includes(interpreter))
+  byMark ??= new Map(
+    [...allLanguages().values()].flatMap((each) =>
+      [...each.extensions, ...(each.fileNames ?? []), ...(each.interpreters ?? []).map((name) => `#!${name}`)].map(
+        (mark) => [mark, each] as const,
+      ),
+    ),
   );
+  return byMark.get(extension) ?? byMark.get(base) ?? byMark.get(`#!${interpreter}`);
 }
 
 /** The language's own patterns come first, so they win over inherited ones. */
