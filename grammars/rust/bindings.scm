@@ -19,7 +19,7 @@
 ; Imports. A path continues those of the lists around it.
 [(use_declaration) (extern_crate_declaration)] @header
 (scoped_use_list path: (_) @source) @prefix
-((mod_item name: (_) @name @source !body) @import (#set! space "type"))
+((mod_item name: (_) @name @source !body) @import (#set! space "type") (#set! submodule))
 (extern_crate_declaration name: (_) @source alias: (_) @name) @import
 (use_declaration argument: [(identifier) @name (scoped_identifier name: (_) @name)] @source @import)
 (use_list [(identifier) @name (scoped_identifier name: (_) @name)] @source @import)

@@ -6,8 +6,6 @@ import { DOCUMENT_FORMATS, type DocumentFormat } from "./documents/formats.ts";
 import type { FileOutline, OutlineOptions } from "./model.ts";
 import { findLanguage } from "./syntax/languages.ts";
 
-export const MAX_SOURCE_BYTES = 5 * 1024 ** 2;
-
 /** A parse of this size holds up other calls for about a quarter of a second. */
 const INLINE_CHARACTERS = 400_000;
 

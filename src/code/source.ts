@@ -1,6 +1,7 @@
 /** A user's file, read afresh for every call, and its outline or the reason why it has none. */
 import { statSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
+import { MAX_SOURCE_BYTES } from "../system/output-limit.ts";
 import { readTextFile } from "../system/text-file.ts";
 import type { Workspace } from "../system/workspace.ts";
 import { countLines } from "../text/lines.ts";
@@ -8,7 +9,7 @@ import { codeOf, messageOf, UserError } from "../text/user-error.ts";
 import { formatBytes, plural } from "../text/words.ts";
 import { documentFormatNamed } from "./documents/formats.ts";
 import type { FileOutline, OutlineOptions } from "./model.ts";
-import { languageOf, MAX_SOURCE_BYTES, outlineText } from "./outline.ts";
+import { languageOf, outlineText } from "./outline.ts";
 
 export interface Source {
   /** Real and absolute. */

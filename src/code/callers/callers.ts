@@ -13,7 +13,7 @@ import { reportUses } from "./report.ts";
 import { bindingsOfDefinitions, CallSubject } from "./subject.ts";
 
 /** The source parsed for one list: about a second and a half. Whoever says where to look waits longer, and memory sets that limit. */
-const MAX_CHARACTERS = { usual: 2_200_000, narrowed: 5_000_000 };
+const PARSED_CHARACTERS = { usual: 2_200_000, narrowed: 5_000_000 };
 
 export interface CallersRequest {
   source: Source;
@@ -23,6 +23,8 @@ export interface CallersRequest {
   /** True when `scopes` were given to list the callers there, the undecided ones too. */
   isNarrowed: boolean;
   tree: ProjectTree;
+  /** What is left of the reply. */
+  maxCharacters: number;
 }
 
 function withinScopes(findings: Findings, scopes: readonly FileScope[]): Findings {
@@ -52,7 +54,7 @@ async function findUses(
     const [first, ...others] = file ? bindingsOfDefinitions(file, definitions) : [];
     if (!first) return undefined;
     const finder = new UseFinder(resolver, new CallSubject(resolver, [first, ...others]), reader);
-    const findings = await finder.find(scopes, isNarrowed ? MAX_CHARACTERS.narrowed : MAX_CHARACTERS.usual);
+    const findings = await finder.find(scopes, isNarrowed ? PARSED_CHARACTERS.narrowed : PARSED_CHARACTERS.usual);
     // Uses inside an installed package are not the project's.
     return isNarrowed || tree.opensPackages ? withinScopes(findings, scopes) : findings;
   });
@@ -66,5 +68,11 @@ export async function listCallers(request: CallersRequest, reader: Reader): Prom
     return [`[callers are matched by name, and ${first?.definition.name} has no word to search for]`];
   const findings = await findUses(request, reader);
   if (!findings) return listCallersByName(word, isNarrowed ? [] : [source.file], scopes, reader);
-  return reportUses(findings, { name: qualifiedName(first), word, source, listsAll: isNarrowed });
+  return reportUses(findings, {
+    name: qualifiedName(first),
+    word,
+    source,
+    listsAll: isNarrowed,
+    maxCharacters: request.maxCharacters,
+  });
 }

@@ -1,5 +1,5 @@
 /** Writes what was found of a definition's uses: implementations, callers, and notes on all that is not listed. */
-import { BODY_LIMIT } from "../../text/reduction.ts";
+
 import { plural } from "../../text/words.ts";
 import { documentedRange, enclosingDefinition, formatPlace, qualifiedName } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
@@ -16,6 +16,8 @@ export interface ReportRequest {
   source: Source;
   /** True when the caller chose where to look, and wants every undecided use there. */
   listsAll: boolean;
+  /** What is left of the reply. */
+  maxCharacters: number;
 }
 
 interface Row extends Mention {
@@ -32,6 +34,8 @@ const FEW_UNDECIDED = 4;
 const MAX_COUNTED_FILES = 12;
 const MAX_PLACES_NAMED = 5;
 const MAX_GAPS = 3;
+/** Kept back for the notes after the rows. */
+const NOTE_CHARACTERS = 5000;
 
 const bySource = <Item extends { source: Source }>(items: readonly Item[]) => [
   ...groupBy(items, ({ source }) => [source.file]).values(),
@@ -100,8 +104,7 @@ class Outlines {
   }
 }
 
-/** As many of `rows` as leave room in a reply for the slice and the notes. */
-async function formatRows(rows: readonly Row[], outlines: Outlines): Promise<string[]> {
+async function formatRows(rows: readonly Row[], outlines: Outlines, maxCharacters: number): Promise<string[]> {
   const lines: string[] = [];
   let characters = 0;
   for (const row of rows.slice(0, MAX_ROWS)) {
@@ -109,7 +112,7 @@ async function formatRows(rows: readonly Row[], outlines: Outlines): Promise<str
       formatMention(row.source.name, row, await outlines.of(row.source), lines.length < ROWS_WITH_CODE) +
       markOf(row.judgement);
     characters += line.length + 1;
-    if (characters > BODY_LIMIT.characters * 0.6) break;
+    if (characters > maxCharacters) break;
     lines.push(line);
   }
   return lines;
@@ -183,7 +186,12 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
   const ofKind = (kind: Judgement["kind"]) => rows.filter(({ judgement }) => judgement.kind === kind);
   const [callers, undecided] = [ofKind("caller"), ofKind("undecided")];
   const wanted = [...callers, ...(listsAll ? undecided : undecided.filter(chooseUndecided(rows, findings)))];
-  const lines = await formatRows(wanted, outlines);
+  const implementations = await describeImplementations(findings.implementations, name, outlines);
+  const lines = await formatRows(
+    wanted,
+    outlines,
+    request.maxCharacters - implementations.join().length - NOTE_CHARACTERS,
+  );
   const listed = new Set(wanted.slice(0, lines.length));
   const unexamined = findings.unexamined.flatMap((each) => findMentions(each.text, word).map(() => ({ source: each })));
   const count = (label: string, items: readonly { source: Source }[]) =>
@@ -195,7 +203,7 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
     ...(ofKind("other").length > 0 ? [`${ofKind("other").length} of other things left out`] : []),
   ];
   return [
-    ...(await describeImplementations(findings.implementations, name, outlines)),
+    ...implementations,
     `[callers: ${summary.join(", ")}]`,
     ...lines,
     ...count(

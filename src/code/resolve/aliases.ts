@@ -2,7 +2,7 @@
 import { findInModule, meaningsOfSource, whileFollowing } from "./names.ts";
 import { type Binding, type NameSpace, textOf } from "./scopes.ts";
 import { syntaxOf } from "./shapes.ts";
-import { type Meaning, type Resolving, unknown } from "./values.ts";
+import { type Meaning, orUnknown, type Resolving, unknown } from "./values.ts";
 
 /** A CommonJS module stands for what it assigns to `module.exports`, if it does. */
 export function wholeExportOf(resolver: Resolving, meanings: readonly Meaning[], name = "="): Meaning[] {
@@ -59,7 +59,7 @@ export function followAliases(
   space: NameSpace,
   passed: Binding[] = [],
 ): Meaning[] {
-  return meanings.flatMap((meaning) => {
+  const ends = meanings.flatMap((meaning) => {
     if (meaning.kind !== "declared") return [meaning];
     const { binding } = meaning;
     if (resolver.following.has(binding)) return [];
@@ -67,8 +67,10 @@ export function followAliases(
       const next = followOnce(resolver, binding, space);
       if (!next) return [meaning];
       passed.push(binding);
-      const found = followAliases(resolver, next, space, passed);
-      return found.length > 0 ? found : [unknown()];
+      return orUnknown(followAliases(resolver, next, space, passed));
     });
   });
+  // A name may be imported twice, as a module and a function are in Rust. The one in the other name space leads nowhere.
+  const isFound = ends.some(({ kind }) => kind === "declared" || kind === "module");
+  return isFound ? ends.filter((each) => each.kind !== "unknown" || !each.gap) : ends;
 }

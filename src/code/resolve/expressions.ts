@@ -115,7 +115,12 @@ const named: Rule = (resolver, { node }, site) => resolver.valuesOf(resolver.mea
 
 function selvesAt(resolver: Resolving, node: Node, file: ScopedFile): ObjectValue[] {
   const scope = selfScopeOf(scopeAt(file, node.startIndex));
-  return scope ? typesOfScope(resolver, scope).map((type) => instanceOf(type)) : [];
+  // In `impl<T: Ord> Set<T>`, the owner says what the type's parameters are bound to.
+  const owner = scope?.kind === "extension" && scope.generics.length > 0 ? scope.owner : undefined;
+  const stated = (owner ? resolver.evaluate(owner, { file, asType: true }) : []).filter(
+    (each) => each.kind === "object",
+  );
+  return stated.length > 0 || !scope ? stated : typesOfScope(resolver, scope).map((type) => instanceOf(type));
 }
 
 const self: Rule = (resolver, shape, site) => {

@@ -167,17 +167,15 @@ export function whileFollowing<Result>(resolver: Resolving, binding: Binding, fo
 }
 
 /** What the module or path that an import writes means. `space` is that of the path's last name. */
-export function meaningsOfSource(
-  resolver: Resolving,
-  { source = "", scope, node }: Binding,
-  space: NameSpace,
-): Meaning[] {
+export function meaningsOfSource(resolver: Resolving, binding: Binding, space: NameSpace): Meaning[] {
+  const { source = "", scope, node } = binding;
   const { file } = scope;
   const { pathSeparator, moduleWords } = file.rules;
   const [head = "", ...names] = pathSeparator ? source.split(pathSeparator) : [source];
-  let meanings = moduleWords
-    ? lookUpName(resolver, file, head, node.startIndex, "type")
-    : meaningsOfModule(resolver, head, file);
+  let meanings =
+    moduleWords && !hasProperty(binding, "submodule")
+      ? lookUpName(resolver, file, head, node.startIndex, "type")
+      : meaningsOfModule(resolver, head, file);
   for (const [index, name] of names.entries()) {
     meanings = resolver.findMember(
       resolver.valuesOf(meanings, { file }),

@@ -1,5 +1,6 @@
 /** Takes a value apart: the element of a list, one item of a tuple, what a promise or a context manager gives. */
 
+import type { LibraryNames } from "../syntax/languages.ts";
 import { ancestorsOf } from "./hierarchy.ts";
 import type { PatternStep, ScopedFile } from "./scopes.ts";
 import {
@@ -30,6 +31,15 @@ export function elementOfLibrary(value: LibraryValue, file: ScopedFile): Value[]
   return held ? orUnknown(held) : derivedFrom([], value, file);
 }
 
+/** What the methods of `value` give that a list of the manifest names. */
+function callMethods(resolver: Resolving, value: Value, list: keyof LibraryNames, file: ScopedFile): Value[] {
+  const names = value.kind === "object" ? (file.rules.library[list]?.split(" ") ?? []) : [];
+  const found = names
+    .flatMap((name) => resolver.findMember([value], name, "value", file))
+    .filter(({ kind }) => kind === "declared");
+  return resolver.resultsOf(resolver.valuesOf(found, { file }), file).filter(({ kind }) => kind !== "unknown");
+}
+
 function elementOf(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
   if (value.kind === "library") return elementOfLibrary(value, file);
   if (value.kind === "tuple") return value.items.flat();
@@ -37,6 +47,11 @@ function elementOf(resolver: Resolving, value: Value, file: ScopedFile): Value[]
   if (value.kind !== "object") return [unknown()];
   const indexed = resolver.findMember([value], LIST, undefined, file).filter(({ kind }) => kind === "declared");
   if (indexed.length > 0) return resolver.valuesOf(indexed, { file });
+  const yielded = callMethods(resolver, value, "iteratorMethods", file).flatMap((iterator) =>
+    iterator.kind === "object" ? callMethods(resolver, iterator, "iteratorMethods", file) : [iterator],
+  );
+  const wrapped = yielded.filter((each) => each.kind === "library").filter(({ holds }) => holds.length > 0);
+  if (wrapped.length > 0) return wrapped.flatMap((each) => elementOfLibrary(each, file));
   const containers = ancestorsOf(resolver, value.scope, true).filter(
     (each) => each.kind === "library" && each.holds.length > 0,
   );
@@ -72,11 +87,7 @@ export function awaited(values: readonly Value[], file: ScopedFile): Value[] {
 
 function entered(resolver: Resolving, value: Value, file: ScopedFile): Value[] {
   if (value.kind === "library") return value.holds.length > 0 ? elementOfLibrary(value, file) : [value];
-  const methods = (file.rules.library.enterMethods ?? "").split(" ");
-  const found = methods
-    .flatMap((name) => resolver.findMember([value], name, undefined, file))
-    .filter(({ kind }) => kind === "declared");
-  const results = resolver.resultsOf(resolver.valuesOf(found, { file }), file).filter(({ kind }) => kind !== "unknown");
+  const results = callMethods(resolver, value, "enterMethods", file);
   // `def __enter__(self: T) -> T` gives the object itself, of which the bound of T says less.
   const isSelf = (result: Value) =>
     result.kind === "object" &&
@@ -91,8 +102,10 @@ function takeStep(resolver: Resolving, value: Value, step: PatternStep, file: Sc
       return orUnknown(resolver.valuesOf(resolver.findMember([value], step.name, undefined, file), { file }));
     case "position":
       return value.kind === "tuple" ? (value.items[step.index] ?? []) : elementOf(resolver, value, file);
-    case "element":
-      return elementOf(resolver, value, file);
+    case "element": {
+      const indexed = callMethods(resolver, value, "indexMethods", file);
+      return indexed.length > 0 ? indexed : elementOf(resolver, value, file);
+    }
     case "iterate":
       return iterated(resolver, value, file);
     case "enter":

@@ -22,6 +22,10 @@ export class SlicePage {
     return [...this.#shown.values()].map(({ source }) => source);
   }
 
+  get charactersLeft(): number {
+    return this.#characters;
+  }
+
   get text(): string {
     const next = this.#deferred.slice(0, MAX_DEFERRED_NAMED).join(",");
     const more = this.#deferred.length - MAX_DEFERRED_NAMED;

@@ -262,7 +262,7 @@ class Slicer {
     if (!this.#wantsCallers) return;
     const tree = origin.tree?.packageHolding(source.file) ? origin.tree : await this.#newTree(source.file, false);
     const request = { source, chosen, scopes: this.#callerScopes(source.file), isNarrowed: this.#isNarrowed, tree };
-    this.page.addLines(await listCallers(request, this.#reader));
+    this.page.addLines(await listCallers({ ...request, maxCharacters: this.page.charactersLeft }, this.#reader));
   }
 
   /** A path that names the definition's file says where that is, and not where its callers are. */

@@ -61,6 +61,8 @@ export interface LibraryNames {
   callbackMethods?: string;
   valueMethods?: string;
   sameMethods?: string;
+  iteratorMethods?: string;
+  indexMethods?: string;
   enterMethods?: string;
   callMethods?: string;
 }
