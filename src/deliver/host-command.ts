@@ -3,6 +3,7 @@ import type { Capture } from "../store/capture.ts";
 import type { Ending } from "../system/run-command.ts";
 import type { HostLimits } from "./baseline.ts";
 import { type DeliveryStorage, deliverCommand } from "./command.ts";
+import { type ProjectLookups, type ReduceJob, reduceRaw } from "./reduce-raw.ts";
 
 /** A shell result, without the words that the host put around the command's output. */
 export interface HostCommandOutput {
@@ -24,12 +25,15 @@ export interface HostCommand extends Omit<HostCommandOutput, "output" | "trailer
   maxTokens: number;
   limits: HostLimits;
   storage?: DeliveryStorage;
+  /** For a caller that reduces many outputs of a project that does not change. */
+  lookups?: ProjectLookups;
 }
 
 /** The text to show instead, or undefined where the host's own is as good. */
 export async function reduceHostCommand(job: HostCommand): Promise<string | undefined> {
-  const { wasCutByHost, limits, storage, ...result } = job;
-  const reply = await deliverCommand({ ...result, isBudgetExplicit: false, expectsTests: false }, { limits, storage });
+  const { wasCutByHost, limits, storage, lookups, ...result } = job;
+  const aids = { limits, storage, reduce: (raw: ReduceJob) => reduceRaw(raw, lookups) };
+  const reply = await deliverCommand({ ...result, isBudgetExplicit: false, expectsTests: false }, aids);
   // Data that the host had cut is shown whole if the host will pass it. A cut that cannot be recalled is not made.
   const isTooLong = reply.text.length > limits.shell.maxCharacters;
   return (reply.isUntouched && !wasCutByHost) || isTooLong || reply.isCopyMissing ? undefined : reply.text;

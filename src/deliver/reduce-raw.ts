@@ -17,8 +17,13 @@ function* decodeChunks(raw: RawOutput): Generator<string> {
   yield decode();
 }
 
-export function reduceRaw({ raw, context }: ReduceJob): ReducedOutput {
-  const { cwd } = context;
-  const lookups = cwd === undefined ? {} : { locate: createSourceLocator(cwd), ...createManifestLookups(cwd) };
+/** What the reducers, which have no disk, may ask about the project. The answers are remembered. */
+export type ProjectLookups = Pick<OutputContext, "locate" | "readScript" | "findPackageFolder">;
+
+export function createProjectLookups(cwd: string | undefined): ProjectLookups {
+  return cwd === undefined ? {} : { locate: createSourceLocator(cwd), ...createManifestLookups(cwd) };
+}
+
+export function reduceRaw({ raw, context }: ReduceJob, lookups = createProjectLookups(context.cwd)): ReducedOutput {
   return reduceOutput(() => decodeChunks(raw), { ...context, ...lookups });
 }

@@ -16,8 +16,8 @@ export interface HiddenText {
   tokens: number;
 }
 
-const WORD = /\w{5,}|[\w-]{1,100}\.[A-Za-z]{1,5}\b/g;
-const FILE_NAME = /[\w-]{1,100}\.[A-Za-z]{1,5}\b/g;
+const WORD = /\w{5,}/g;
+const FILE_NAME = /(?<![\w-])[\w-]{1,100}\.[A-Za-z]{1,5}\b/g;
 
 /** Plain words can be guessed. Names in camel case, with underscores, digits or an extension cannot. */
 const IS_NAME = /[a-z][A-Z]|[^\W_]_[^\W_]|\w\.[A-Za-z]|[A-Za-z]\d|\d[a-z]/;

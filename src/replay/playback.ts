@@ -4,15 +4,13 @@ import { Conversation, type ConversationOptions, DEFAULT_WINDOW_TOKENS } from ".
 import { type CallKind, type ConversationEvent, STEPS } from "../conversation/events.ts";
 import { isShortened } from "../conversation/markers.ts";
 import { DEFINITION_TOKENS } from "../deliver/account.ts";
-import { COMMON_LIMITS, type HostLimits } from "../deliver/baseline.ts";
-import type { DeliveryStorage } from "../deliver/command.ts";
-import { reduceHostCommand } from "../deliver/host-command.ts";
-import { Capture, readBytes } from "../store/capture.ts";
+import type { HostLimits } from "../deliver/baseline.ts";
 import { handleFor } from "../store/outputs.ts";
 import type { Settings } from "../system/settings.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { type BillLine, Meter } from "./bill.ts";
 import { type HiddenText, MissWatch, type VisibleText } from "./misses.ts";
+import type { RecordedShells } from "./shells.ts";
 import type { RecordedResult, TranscriptEvent } from "./transcript.ts";
 
 /** What a host's own prompt and tools are taken to cost. Transcripts do not hold them. */
@@ -32,6 +30,7 @@ export interface Change {
 
 export interface PlaybackOptions {
   settings: Settings;
+  shells: RecordedShells;
   limits?: HostLimits;
   onChange?(change: Change): void;
 }
@@ -53,16 +52,6 @@ interface Played {
   whole?: HiddenText;
 }
 
-/** Copies get the handles that they would have, and nothing reaches the state folder. */
-function storageInMemory(): DeliveryStorage {
-  const failing = new Map<string, string[]>();
-  return {
-    saveOutput: (capture) => handleFor(readBytes(capture.raw)),
-    readFailing: (cwd, command) => failing.get(`${cwd}\0${command.trim()}`),
-    writeFailing: (cwd, command, names) => void failing.set(`${cwd}\0${command.trim()}`, [...names]),
-  };
-}
-
 export class Playback {
   readonly meter: Meter;
   readonly counts: PlaybackCounts = { requests: 0, calls: 0, edits: 0, missedCalls: 0, missedEdits: 0 };
@@ -72,7 +61,6 @@ export class Playback {
   hasThinking = false;
   readonly #options: PlaybackOptions;
   readonly #engineOptions: ConversationOptions;
-  readonly #storage = storageInMemory();
   #conversation: Conversation;
   #misses = new MissWatch();
   #played: Played[] = [];
@@ -152,7 +140,7 @@ export class Playback {
     if (this.#isAnswering) this.#checkMisses(recorded);
     const wasShortened = isThreshTool(call.name) || isShortened(recorded.result);
     this.wasShortened ||= wasShortened;
-    const reduced = wasShortened ? raw : await this.#reduce(recorded);
+    const reduced = wasShortened ? raw : await this.#options.shells.reduce(recorded, this.#options.limits);
     const before = this.#conversation.tokens;
     const shown = this.#conversation.addResult({ ...recorded.result, text: reduced });
     const arrivedTokens = Object.values(shown.savedTokens).reduce((sum, tokens) => sum + tokens, shown.tokens);
@@ -168,21 +156,6 @@ export class Playback {
     played.whole = { text: raw, tokens: rawTokens };
     if (shown.text !== raw) this.#change(played, shown.text);
     if (!reduced.includes(raw)) this.#misses.hide(played.whole);
-  }
-
-  async #reduce({ result, shell }: RecordedResult): Promise<string> {
-    const { settings, limits = COMMON_LIMITS } = this.#options;
-    if (!shell || !settings.guard.shell) return result.text;
-    const { output, trailer = "", cwd = "/", ...outcome } = shell;
-    const job = {
-      ...outcome,
-      command: result.call.command ?? "",
-      cwd,
-      capture: Capture.of(output),
-      wasCutByHost: false,
-    };
-    const reduced = await reduceHostCommand({ ...job, maxTokens: settings.maxTokens, limits, storage: this.#storage });
-    return reduced === undefined ? result.text : reduced + trailer;
   }
 
   #checkMisses({ result: { call } }: RecordedResult): void {

@@ -3,6 +3,7 @@ import type { Prices } from "../conversation/prices.ts";
 import type { Settings } from "../system/settings.ts";
 import { addBill, type Bill, type BillLine, emptyBill, SAVINGS, SINKS } from "./bill.ts";
 import { type Change, Playback, type PlaybackCounts } from "./playback.ts";
+import { RecordedShells } from "./shells.ts";
 import type { Transcript } from "./transcript.ts";
 
 export interface TranscriptFigures extends PlaybackCounts {
@@ -26,9 +27,11 @@ export class ReplaySummary {
   readonly passedOver = { unreadable: 0, unknown: 0 };
   largest?: { name: string; without: number[]; with: number[] };
   readonly #settings: Settings;
+  readonly #shells: RecordedShells;
 
   constructor(settings: Settings) {
     this.#settings = settings;
+    this.#shells = new RecordedShells(settings);
     this.prices = settings.prices;
   }
 
@@ -53,7 +56,8 @@ export class ReplaySummary {
     { name, format, limits, records, read }: Transcript,
     onChange?: (change: Change) => void,
   ): Promise<void> {
-    const playback = new Playback({ settings: this.#settings, limits, onChange });
+    this.#shells.forgetRuns();
+    const playback = new Playback({ settings: this.#settings, shells: this.#shells, limits, onChange });
     for await (const record of records) {
       const events = read(record);
       if (!events) this.passedOver[record === undefined ? "unreadable" : "unknown"]++;
