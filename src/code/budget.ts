@@ -4,7 +4,7 @@ import { BODY_LIMIT } from "../text/reduction.ts";
 import { countFitting, isOverdrawn, minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
-/** The estimate can be a tenth under the real count. */
+/** Token estimates can be a tenth under the real count, so only this share of a budget is used. */
 const ESTIMATE_MARGIN = 0.9;
 
 export function roomFor(maxTokens = Number.POSITIVE_INFINITY): Size {

@@ -3,14 +3,14 @@ import type { LineRange } from "../text/lines.ts";
 import type { Definition } from "./model.ts";
 
 /** A definition with those around it, outermost first. */
-export interface Nested {
+export interface NestedDefinition {
   definition: Definition;
   ancestors: readonly Definition[];
 }
 
 /** Every definition at any depth, each before its children. */
-export function walkDefinitions(definitions: readonly Definition[]): Nested[] {
-  const walked: Nested[] = [];
+export function walkDefinitions(definitions: readonly Definition[]): NestedDefinition[] {
+  const walked: NestedDefinition[] = [];
   const visit = (siblings: readonly Definition[], ancestors: readonly Definition[]) => {
     for (const definition of siblings) {
       walked.push({ definition, ancestors });
@@ -22,12 +22,12 @@ export function walkDefinitions(definitions: readonly Definition[]): Nested[] {
 }
 
 /** The names that lead to a definition, with the owners that they name themselves. */
-export function namePath({ definition, ancestors }: Nested): string[] {
+export function namePath({ definition, ancestors }: NestedDefinition): string[] {
   return [...ancestors, definition].flatMap(({ owner, name }) => (owner ? [owner, name] : [name]));
 }
 
 /** A name that `symbol_slice` accepts: `Money.split`, `scripts.build`, or for titles `Install > Linux`. */
-export function qualifiedName(nested: Nested): string {
+export function qualifiedName(nested: NestedDefinition): string {
   const { kind } = nested.definition;
   const names = namePath(nested);
   const isTitle = kind === "heading" || (kind === "test" && names.some((name) => /\s/.test(name)));
@@ -40,7 +40,7 @@ export function documentedRange({ docStartLine, startLine, endLine }: Definition
 }
 
 /** The innermost definition around `line`. A function's variables are part of it, not places of their own. */
-export function enclosingDefinition(definitions: readonly Definition[], line: number): Nested | undefined {
+export function enclosingDefinition(definitions: readonly Definition[], line: number): NestedDefinition | undefined {
   const holdsLine = (each: Definition) => documentedRange(each).startLine <= line && line <= each.endLine;
   const chain: Definition[] = [];
   for (let found = definitions.find(holdsLine); found; found = found.children.find(holdsLine)) chain.push(found);

@@ -7,7 +7,7 @@ import { fits, roomFor, sizeOfText, takeFitting } from "./budget.ts";
 import { walkDefinitions } from "./definitions.ts";
 import type { Definition, FileOutline } from "./model.ts";
 import { languageOf } from "./outline.ts";
-import { type Detail, renderSkeleton } from "./skeleton.ts";
+import { type OutlineDetail, renderSkeleton } from "./skeleton.ts";
 import { isDocument, outlineSource, REPLACED_BYTES_NOTE, type Source } from "./source.ts";
 
 type Named = Omit<Source, "file">;
@@ -19,7 +19,7 @@ const MAX_UNKNOWN_TOKENS = 300;
 /** An outline of every key is as long as the data, so it goes only as deep as about a third of its tokens allows. */
 const DATA_TOKENS_PER_CHARACTER = 0.1;
 const MIN_DATA_TOKENS = 600;
-/** Doc lines add about a quarter to an outline. */
+/** Doc lines add about a quarter to an outline, so they are all kept only in a short one, or one that is a small share of its file. */
 const DOCS = { alwaysTokens: 300, maxShare: 0.2 };
 
 export interface SkeletonOptions {
@@ -34,7 +34,7 @@ export function headerOf({ name, text }: Named): string {
   return `${name} (${plural(countLines(text), "line")})`;
 }
 
-export function renderAt(source: Named, outline: FileOutline, detail: Detail): string {
+export function renderAt(source: Named, outline: FileOutline, detail: OutlineDetail): string {
   return renderSkeleton(headerOf(source), outline, detail);
 }
 
@@ -73,7 +73,7 @@ function thin(source: Named, outline: FileOutline, room: Size, depth: number): s
   for (let shownDepth = depth; shownDepth >= 1; shownDepth--) {
     const note = noteFor(shownDepth === depth ? "doc lines" : `levels below depth ${shownDepth}`);
     const text = `${renderAt(source, outline, { depth: shownDepth, docs: false })}\n${note}`;
-    // A lone class or namespace with its members gone says less than the first of them would.
+    // When dropping a level leaves only a class or a namespace, the first page of its members is more useful.
     const isEmptied = shownDepth < depth && countLines(text) < 8 && !isDocument(source.name);
     if (isEmptied)
       return firstPage(renderAt(source, outline, { depth: shownDepth + 1, docs: false }), source.name, room);
@@ -93,7 +93,7 @@ function depthOf({ definitions }: FileOutline): number {
   return walkDefinitions(definitions).reduce((most, { ancestors }) => Math.max(most, ancestors.length + 1), 1);
 }
 
-/** The top keys of data are always worth their room, whatever share of the file they are. */
+/** The budget for the outline of JSON, YAML or TOML. It always covers the top-level keys, however much of the file they are. */
 function roomForData(source: Named, outline: FileOutline, room: Size): Size {
   const topTokens = estimateTokens(renderAt(source, outline, { depth: 1 })) + CALL_TOKENS;
   const tokens = Math.max(MIN_DATA_TOKENS, topTokens, source.text.length * DATA_TOKENS_PER_CHARACTER);

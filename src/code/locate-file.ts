@@ -4,7 +4,7 @@ import { listFiles } from "../system/list-files.ts";
 import { isFile, realPathOf, toForwardSlashes } from "../system/paths.ts";
 import type { Workspace } from "../system/workspace.ts";
 
-/** One reply names many places, and one walk serves them all. */
+/** One test report names many files, so a listing of the project is reused for this long. */
 const LISTING_LIFE_MS = 2000;
 const listings = new WeakMap<Workspace, { at: number; files: Promise<string[]> }>();
 

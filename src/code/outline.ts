@@ -6,7 +6,7 @@ import { DOCUMENT_FORMATS, type DocumentFormat } from "./documents/formats.ts";
 import type { FileOutline, OutlineOptions } from "./model.ts";
 import { findLanguage } from "./syntax/languages.ts";
 
-/** A parse of this size holds up other calls for about a quarter of a second. */
+/** Longer texts are parsed in a worker. On the main thread, this many characters hold up other calls for a quarter of a second. */
 const INLINE_CHARACTERS = 400_000;
 
 function documentFormatOf(fileName: string): DocumentFormat | undefined {
@@ -14,7 +14,7 @@ function documentFormatOf(fileName: string): DocumentFormat | undefined {
   return DOCUMENT_FORMATS.find((format) => format.extensions.includes(extension));
 }
 
-/** With `text`, a `#!` line counts too. */
+/** The language or document format of a file, by its name or, when `text` is given, its `#!` line. */
 export function languageOf(fileName: string, text?: string): string | undefined {
   return (documentFormatOf(fileName) ?? findLanguage(fileName, text))?.name;
 }

@@ -9,14 +9,14 @@ import { UserError } from "../text/user-error.ts";
 import { fits, joinBlocks, roomFor, sizeOfText } from "./budget.ts";
 import { skeletonOf } from "./file-skeleton.ts";
 import { mapFiles } from "./map/map.ts";
-import { describeProblem, type Reader, readSource, type Source } from "./source.ts";
+import { describeProblem, type ReadContext, readSource, type Source } from "./source.ts";
 
 const DEFAULT_MAP_TOKENS = 4000;
 /** More files than this, as a shell makes of a glob, are mapped: a share of the reply each would say too little. */
 const MAX_OUTLINED_FILES = 20;
 
 export interface SkeletonRequest {
-  /** They need not exist. */
+  /** Files, folders and globs. A file that is missing becomes a note in the reply. */
   targets: readonly FileScope[];
   depth?: number;
   maxTokens?: number;
@@ -33,7 +33,7 @@ async function outlineFile(
   file: string,
   room: Size,
   depth: number | undefined,
-  { workspace }: Reader,
+  { workspace }: ReadContext,
 ): Promise<Outlined> {
   const [, named = file, lines = ""] = existsSync(file) ? [] : (/^(.+):(\d+-\d*)$/.exec(file) ?? []);
   const source = readSource(workspace, workspace.resolve(workspace.display(named), { mayBeInPackage: true }));
@@ -52,7 +52,7 @@ async function shareRoom(outlined: readonly Outlined[], room: Size): Promise<voi
   }
 }
 
-async function listScope(scope: FileScope, { workspace, signal }: Reader): Promise<string[]> {
+async function listScope(scope: FileScope, { workspace, signal }: ReadContext): Promise<string[]> {
   const name = workspace.display(scope.path);
   const files = await listFiles(workspace, { ...scope, path: workspace.resolve(name) }, signal);
   if (files.length > 0) return files;
@@ -64,7 +64,11 @@ async function listScope(scope: FileScope, { workspace, signal }: Reader): Promi
 }
 
 /** The files of the folders and globs, and a note on what lies in the folders and is not among them. */
-async function listScopes(scopes: readonly FileScope[], reader: Reader, noteProblem: (error: unknown) => undefined) {
+async function listScopes(
+  scopes: readonly FileScope[],
+  reader: ReadContext,
+  noteProblem: (error: unknown) => undefined,
+) {
   const { workspace } = reader;
   const files: string[][] = [];
   const unlisted: Unlisted[] = [];
@@ -86,7 +90,7 @@ async function listScopes(scopes: readonly FileScope[], reader: Reader, noteProb
 /** A path that cannot be outlined becomes a note, unless all of them fail. `sources` are the files outlined one by one. */
 export async function outlineTargets(
   { targets, depth, maxTokens }: SkeletonRequest,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<{ text: string; sources: Source[] }> {
   const problems: string[] = [];
   const noteProblem = (error: unknown) => void problems.push(describeProblem(error));

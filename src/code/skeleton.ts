@@ -7,7 +7,7 @@ const MAX_IMPORTS = 15;
 /** Past this many, the rest of the unread ranges are named as one. */
 const MAX_UNREAD_RANGES = 12;
 
-export interface Detail {
+export interface OutlineDetail {
   /** Levels of nesting to show. Default: all. */
   depth?: number;
   /** Doc lines and imports. Default: shown. `brief` keeps the imports, and the doc lines of classes and modules. */
@@ -24,7 +24,7 @@ function membersOf({ kind, children, signature, startLine, endLine }: Definition
   return isShown ? only.children : children;
 }
 
-function entriesOf(definitions: readonly Definition[], detail: Detail, level: number): string[] {
+function entriesOf(definitions: readonly Definition[], detail: OutlineDetail, level: number): string[] {
   const { depth = Number.POSITIVE_INFINITY, docs = true, publicOnly } = detail;
   const shown = definitions.filter((each) => each.isPublic || !publicOnly);
   return shown.flatMap((each, index) => {
@@ -64,7 +64,7 @@ function describeUnread({ unread }: FileOutline): string {
   return `[partial parse: unread lines ${ranges.map(formatRange).join(", ")} may hold more definitions]`;
 }
 
-export function renderSkeleton(header: string, outline: FileOutline, detail: Detail = {}): string {
+export function renderSkeleton(header: string, outline: FileOutline, detail: OutlineDetail = {}): string {
   return [
     header,
     ...(outline.unread.length > 0 ? [describeUnread(outline)] : []),

@@ -20,7 +20,7 @@ export interface Source {
 }
 
 /** Where files are looked for, and the signal that cancels the call. */
-export interface Reader {
+export interface ReadContext {
   workspace: Workspace;
   signal?: AbortSignal;
 }
@@ -35,13 +35,13 @@ export function isDocument(file: string): boolean {
   return documentFormatNamed(languageOf(file)) !== undefined;
 }
 
-const SIDE_FOLDER =
+const SECONDARY_FOLDER =
   /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures?|examples?|samples?|docs?|bench\w*|dist|build|generated|third_party)\//;
-const SIDE_NAME = /[._-](?:test|spec|pb|gen|min)\.|(?:^|\/)test_|Tests?\.\w+$/;
+const SECONDARY_NAME = /[._-](?:test|spec|pb|gen|min)\.|(?:^|\/)test_|Tests?\.\w+$/;
 
 /** True for tests, examples and generated files, which are listed after a project's own code. */
-export function isSideFile(name: string): boolean {
-  return SIDE_FOLDER.test(name) || SIDE_NAME.test(name);
+export function isSecondaryFile(name: string): boolean {
+  return SECONDARY_FOLDER.test(name) || SECONDARY_NAME.test(name);
 }
 
 export function readSource(workspace: Workspace, file: string, maxBytes = MAX_SOURCE_BYTES): Source {
@@ -79,7 +79,11 @@ export async function* takeTurns<Item>(items: Iterable<Item>, signal?: AbortSign
 }
 
 /** Reads files in turns, skipping those that cannot be read as text. */
-export async function* readEach(files: Iterable<string>, reader: Reader, maxBytes?: number): AsyncGenerator<Source> {
+export async function* readEach(
+  files: Iterable<string>,
+  reader: ReadContext,
+  maxBytes?: number,
+): AsyncGenerator<Source> {
   for await (const file of takeTurns(files, reader.signal)) {
     try {
       yield readSource(reader.workspace, file, maxBytes);

@@ -3,7 +3,8 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { DOCUMENT_FORMATS } from "../code/documents/formats.ts";
 import { allLanguages } from "../code/syntax/languages.ts";
-import { toForwardSlashes, type Workspace } from "../system/workspace.ts";
+import { toForwardSlashes } from "../system/paths.ts";
+import type { Workspace } from "../system/workspace.ts";
 import { UsageError } from "../text/user-error.ts";
 import type { IndexedFile } from "./index/file-set.ts";
 
@@ -11,7 +12,7 @@ type Test = (file: IndexedFile) => boolean;
 
 const MAX_FILTER_CHARACTERS = 1000;
 
-/** Names that are not those of a folder in `grammars/`, or that cover two. */
+/** Language names that users write and that are no folder in `grammars/`, or that cover two. */
 const LANGUAGE_NAMES = new Map(
   Object.entries({ typescript: "typescript tsx", "c++": "cpp", "c#": "csharp", golang: "go", shell: "bash" }),
 );

@@ -1,5 +1,6 @@
 /** The indexes of words and of meaning over all of a workspace's roots. A server keeps each root's index in memory between searches. */
-import { isInside, type Workspace } from "../system/workspace.ts";
+import { isInside } from "../system/paths.ts";
+import type { Workspace } from "../system/workspace.ts";
 import { messageOf, UserError } from "../text/user-error.ts";
 import { type Embedder, openEmbedder } from "./embeddings/embedder.ts";
 import { VectorIndex } from "./embeddings/vector-index.ts";

@@ -8,10 +8,10 @@ import { type Chunk, ownersOf } from "./index/chunks.ts";
 import { detailsOf } from "./index/entry.ts";
 import type { RankedFile } from "./rank/by-words.ts";
 import type { Query, WeighedConcept } from "./rank/query.ts";
-import type { Ranked } from "./rank/rank.ts";
+import type { SearchRanking } from "./rank/rank.ts";
 import { termsOf } from "./terms.ts";
 
-export interface Hit {
+export interface SearchHit {
   match: RankedFile;
   /** The file's text, read just now. */
   text: string;
@@ -19,8 +19,8 @@ export interface Hit {
 
 interface Answer {
   query: Query;
-  ranked: Ranked;
-  hits: Hit[];
+  ranked: SearchRanking;
+  hits: SearchHit[];
   mode: string;
   notes: string[];
   /** What the project holds and no search sees. */
@@ -53,7 +53,7 @@ function clip(text: string, characters: number, focus = 0): string {
 }
 
 /** The lines of a chunk that are not those of a chunk inside it, trimmed. */
-function ownLinesOf({ match, text }: Hit, position: number): { line: number; text: string }[] {
+function ownLinesOf({ match, text }: SearchHit, position: number): { line: number; text: string }[] {
   const { chunks } = detailsOf(match.file.entry);
   const { firstLine, endLine } = chunks[position] as Chunk;
   const lines = splitLines(text);
@@ -67,7 +67,7 @@ function ownLinesOf({ match, text }: Hit, position: number): { line: number; tex
 }
 
 /** The line that holds most of the query. The signature's own line is left out, unless only it is there to show. */
-function findBestLine(hit: Hit, position: number, concepts: readonly WeighedConcept[]) {
+function findBestLine(hit: SearchHit, position: number, concepts: readonly WeighedConcept[]) {
   const chunk = detailsOf(hit.match.file.entry).chunks[position] as Chunk;
   const shown = chunk.signature.replace(/\s/g, "");
   // Most lines are ruled out without being split into terms. Stemming may change a term's last two letters.
@@ -90,7 +90,7 @@ function findBestLine(hit: Hit, position: number, concepts: readonly WeighedConc
   return best;
 }
 
-function describeNeighbours(neighbours: readonly Neighbour[], { match }: Hit, workspace: Workspace): string {
+function describeNeighbours(neighbours: readonly Neighbour[], { match }: SearchHit, workspace: Workspace): string {
   return neighbours
     .map(({ relation, file, chunk }, position) => {
       const name = workspace.display(file.file);
@@ -103,11 +103,11 @@ function describeNeighbours(neighbours: readonly Neighbour[], { match }: Hit, wo
     .join("");
 }
 
-function explain({ score, parts, standing, fusion }: RankedFile): string[] {
+function explain({ score, parts, penalty, fusion }: RankedFile): string[] {
   const sum = Object.entries(parts)
     .map(([name, part]) => `${name} ${part.toFixed(2)}`)
     .join(" + ");
-  const words = `score ${score.toFixed(2)} = ${standing.reason ? `(${sum}) × ${standing.reason} ${standing.factor}` : sum}`;
+  const words = `score ${score.toFixed(2)} = ${penalty.reason ? `(${sum}) × ${penalty.reason} ${penalty.factor}` : sum}`;
   if (!fusion) return [words];
   const { wordRank, meaningRank, cosine } = fusion;
   return [
@@ -117,7 +117,7 @@ function explain({ score, parts, standing, fusion }: RankedFile): string[] {
 }
 
 /** A function that writes the hit in any layout. Neighbours are looked up once, if at all. */
-function prepare(hit: Hit, rank: number, { ranked, workspace }: Answer) {
+function prepare(hit: SearchHit, rank: number, { ranked, workspace }: Answer) {
   const { file, chunks } = hit.match;
   const [{ position, score }] = chunks as [RankedFile["chunks"][number]];
   const chunk = detailsOf(file.entry).chunks[position] as Chunk;
@@ -163,7 +163,7 @@ export function formatSearchReply(answer: Answer): string {
   const prepared = hits.map((hit, rank) => prepare(hit, rank, answer));
   const write = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
     const explanation = (rank: number) =>
-      isExplained ? explain((hits[rank] as Hit).match).map((line) => `  ${line}`) : [];
+      isExplained ? explain((hits[rank] as SearchHit).match).map((line) => `  ${line}`) : [];
     const lines = prepared.slice(0, count).flatMap((linesOf, rank) => [...linesOf(layout), ...explanation(rank)]);
     return [statusOf(answer, count), ...lines, ...(answer.unsearched ? [`[${answer.unsearched}]`] : [])].join("\n");
   };

@@ -15,7 +15,7 @@ import { noteModelFailure, ProjectIndex, sharedEmbedder } from "./project-index.
 import type { QueryMeaning } from "./rank/by-meaning.ts";
 import { type Query, readQuery } from "./rank/query.ts";
 import { rankFiles } from "./rank/rank.ts";
-import { formatSearchReply, type Hit } from "./reply.ts";
+import { formatSearchReply, type SearchHit } from "./reply.ts";
 
 export interface SearchRequest {
   query: string;
@@ -143,7 +143,7 @@ function tryAnswer(
   const ranked = rankFiles(query, filtered, { index: request.index, limit, meaning: vectors });
   const hits = ranked.matches
     .slice(0, limit)
-    .map((match): Hit => ({ match, text: readIndexedText(match.file.file) ?? "" }));
+    .map((match): SearchHit => ({ match, text: readIndexedText(match.file.file) ?? "" }));
   // A file can change without its stamp showing it, or during the wait, so each hit's text is compared by hash.
   const stale = hits.filter(({ match, text }) => hashText(text) !== match.file.entry.hash);
   if (stale.length > 0) return stale.map(({ match }) => match.file);

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { decodeText } from "../text/decode.ts";
 import { parseJsonc } from "./jsonc.ts";
-import { isInside } from "./workspace.ts";
+import { isInside } from "./paths.ts";
 
 const NODE_LOCKFILES = { "pnpm-lock.yaml": "pnpm test", "yarn.lock": "yarn test", "bun.lock": "bun run test" };
 const PYTHON_MARKERS = ["pytest.ini", "pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "conftest.py"];

@@ -11,8 +11,6 @@ import { childrenOf, isInside, realPathOf, toForwardSlashes } from "./paths.ts";
 import { isSecretName } from "./secrets.ts";
 import { findWorktreeTop, listOtherWorktrees } from "./worktrees.ts";
 
-export { isInside, realPathOf, toForwardSlashes };
-
 export interface PathRules {
   mayBeMissing?: boolean;
   /** For a tool that lists a refused file without its contents. */

@@ -1,6 +1,8 @@
 /** Opens the project that calls are made in: its roots, deny patterns and settings. */
+
+import { isInside, realPathOf } from "../system/paths.ts";
 import { loadSettings, type Settings } from "../system/settings.ts";
-import { isInside, isTooWideForRoot, realPathOf, Workspace } from "../system/workspace.ts";
+import { isTooWideForRoot, Workspace } from "../system/workspace.ts";
 
 /** The flags that `serve` and the tool commands share. */
 export interface ProjectFlags {

@@ -151,8 +151,9 @@ test("no link, entry point, alias or relative import leads out of the project or
 test("a base class in the project's virtual environment gives its member, and a missing package is named", async () => {
   const { slice } = await openFiles({
     "app.py": "import web\nfrom absent import helper\nclass OrderView(web.View): pass\n",
-    ".venv/lib/python3.12/site-packages/web.py": "class View:\n    def load(self): pass\n",
+    ".venv/lib/python3.12/site-packages/web.py": "class View:\n    def load(self): pass\ndef save(): pass\n",
   });
+  expect(await slice(undefined, "OrderView.save")).toEqual(refused(/not found/));
   expect((await slice(undefined, "OrderView.load")).text).toMatch(
     /web\.py:2-2.*inherited from View, in the installed package web/s,
   );

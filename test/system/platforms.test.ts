@@ -1,9 +1,10 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { platformFolders } from "../../src/system/folders.ts";
+import { isInside } from "../../src/system/paths.ts";
 import { quoteWords, shellInvocation } from "../../src/system/shell.ts";
 import { findTestCommand } from "../../src/system/test-command.ts";
-import { isInside, Workspace } from "../../src/system/workspace.ts";
+import { Workspace } from "../../src/system/workspace.ts";
 import { makeFolder } from "../support/thresh.ts";
 
 const WINDOWS = { platform: "win32", home: "C:\\Users\\dev", env: {} };

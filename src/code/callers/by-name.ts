@@ -2,9 +2,9 @@
 import type { FileScope } from "../../system/list-files.ts";
 import { plural } from "../../text/words.ts";
 import { walkDefinitions } from "../definitions.ts";
-import { listHolders, MAX_PARSED_CHARACTERS } from "../slice/project.ts";
+import { listFilesWithWord, MAX_PARSED_CHARACTERS } from "../slice/project.ts";
 import { segmentsOf } from "../slice/spelling.ts";
-import { isDocument, isSideFile, type Reader, readEach, type Source, tryOutline } from "../source.ts";
+import { isDocument, isSecondaryFile, type ReadContext, readEach, type Source, tryOutline } from "../source.ts";
 import { findMentions, formatMention } from "./mentions.ts";
 
 const MAX_USES = 60;
@@ -41,10 +41,10 @@ export async function listCallersByName(
   word: string,
   firstFiles: readonly string[],
   scopes: readonly FileScope[],
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<string[]> {
-  const sideOf = (file: string) => Number(isSideFile(reader.workspace.display(file)));
-  const holders = (await listHolders(word, scopes, reader)).sort((a, b) => sideOf(a) - sideOf(b));
+  const sideOf = (file: string) => Number(isSecondaryFile(reader.workspace.display(file)));
+  const holders = (await listFilesWithWord(word, scopes, reader)).sort((a, b) => sideOf(a) - sideOf(b));
   const unlisted = new Set([...firstFiles, ...holders].filter((file) => !isDocument(file)));
   const uses: Use[] = [];
   let parsedCharacters = 0;

@@ -1,11 +1,11 @@
 /** The way in to callers: by the resolver where it knows the language and the definition, and else by name. */
 import type { FileScope } from "../../system/list-files.ts";
 import { isInside } from "../../system/paths.ts";
-import { type Nested, qualifiedName } from "../definitions.ts";
+import { type NestedDefinition, qualifiedName } from "../definitions.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { Resolver } from "../resolve/resolver.ts";
 import { searchTermsOf } from "../slice/spelling.ts";
-import type { Reader, Source } from "../source.ts";
+import type { ReadContext, Source } from "../source.ts";
 import { findLanguage } from "../syntax/languages.ts";
 import { listCallersByName } from "./by-name.ts";
 import { type Findings, UseFinder } from "./find-uses.ts";
@@ -18,7 +18,7 @@ const PARSED_CHARACTERS = { usual: 2_200_000, narrowed: 5_000_000 };
 export interface CallersRequest {
   source: Source;
   /** One definition, or its overloads. */
-  chosen: readonly Nested[];
+  chosen: readonly NestedDefinition[];
   scopes: readonly FileScope[];
   /** True when `scopes` were given to list the callers there, the undecided ones too. */
   isNarrowed: boolean;
@@ -42,7 +42,7 @@ function withinScopes(findings: Findings, scopes: readonly FileScope[]): Finding
 /** Undefined where the resolver cannot say what the definition is, or how it is called. */
 async function findUses(
   { source, chosen, scopes, isNarrowed, tree }: CallersRequest,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<Findings | undefined> {
   const manifest = findLanguage(source.file, source.text);
   if (!manifest?.resolver) return undefined;
@@ -60,7 +60,7 @@ async function findUses(
   });
 }
 
-export async function listCallers(request: CallersRequest, reader: Reader): Promise<string[]> {
+export async function listCallers(request: CallersRequest, reader: ReadContext): Promise<string[]> {
   const { source, chosen, scopes, isNarrowed } = request;
   const [first] = chosen;
   const { word } = searchTermsOf(first?.definition.name ?? "");

@@ -6,7 +6,7 @@ import { stemOf } from "../resolve/modules/project-tree.ts";
 import { type Occurrence, occurrenceAt, offsetsOf } from "../resolve/occurrences.ts";
 import type { Resolver } from "../resolve/resolver.ts";
 import { type Binding, hasProperty, type Scope, type ScopedFile } from "../resolve/scopes.ts";
-import { isSideFile, type Reader, type Source, takeTurns } from "../source.ts";
+import { isSecondaryFile, type ReadContext, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
 import { findMentions } from "./mentions.ts";
 import { findAliases, isSeenOutside, isWholeExport } from "./other-names.ts";
@@ -53,7 +53,7 @@ export class UseFinder {
   };
   readonly #resolver: Resolver;
   readonly #subject: CallSubject;
-  readonly #reader: Reader;
+  readonly #reader: ReadContext;
   /** The names under which other files may reach the subject. */
   readonly #words = new Set<string>();
   readonly #searches = new Map<string, Search>();
@@ -62,7 +62,7 @@ export class UseFinder {
   readonly #subtypes = new Set<Scope>();
   #isExportedWhole = false;
 
-  constructor(resolver: Resolver, subject: CallSubject, reader: Reader) {
+  constructor(resolver: Resolver, subject: CallSubject, reader: ReadContext) {
     this.#resolver = resolver;
     this.#subject = subject;
     this.#reader = reader;
@@ -103,7 +103,7 @@ export class UseFinder {
         .split(path.sep)
         .filter((part) => part === "..").length;
       return (
-        8 * holdsAny(classNames) + 4 * holdsAny(moduleNames) + 4 / Math.max(1, distance) - Number(isSideFile(name))
+        8 * holdsAny(classNames) + 4 * holdsAny(moduleNames) + 4 / Math.max(1, distance) - Number(isSecondaryFile(name))
       );
     };
     const ranked = [];

@@ -4,7 +4,7 @@ import { plural } from "../../text/words.ts";
 import { documentedRange, enclosingDefinition, formatPlace, qualifiedName } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
 import type { Definition } from "../model.ts";
-import { isSideFile, type Source, tryOutline } from "../source.ts";
+import { isSecondaryFile, type Source, tryOutline } from "../source.ts";
 import type { Findings, Spot } from "./find-uses.ts";
 import { findMentions, formatMention, type Mention, mentionsAt } from "./mentions.ts";
 import type { Judgement } from "./subject.ts";
@@ -45,7 +45,7 @@ const ORDER = ["caller", "undecided", "other"];
 
 /** One row for each line, under the surest judgement on it. The defining file comes first, and tests last. */
 function rowsOf(uses: Findings["uses"], home: Source): Row[] {
-  const placeOf = ({ file, name }: Source) => (file === home.file ? 0 : 1 + Number(isSideFile(name)));
+  const placeOf = ({ file, name }: Source) => (file === home.file ? 0 : 1 + Number(isSecondaryFile(name)));
   const rows = bySource(uses).flatMap((inFile) => {
     const source = inFile[0]?.source as Source;
     const lines = mentionsAt(
@@ -121,7 +121,7 @@ async function formatRows(rows: readonly Row[], outlines: Outlines, maxCharacter
 async function describeImplementations(spots: readonly Spot[], name: string, outlines: Outlines): Promise<string[]> {
   const ordered = spots.toSorted(
     (a, b) =>
-      Number(isSideFile(a.source.name)) - Number(isSideFile(b.source.name)) ||
+      Number(isSecondaryFile(a.source.name)) - Number(isSecondaryFile(b.source.name)) ||
       a.source.name.localeCompare(b.source.name, "en") ||
       a.offset - b.offset,
   );

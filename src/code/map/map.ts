@@ -11,7 +11,7 @@ import { headerOf, renderAt } from "../file-skeleton.ts";
 import type { Definition, FileOutline } from "../model.ts";
 import { languageOf } from "../outline.ts";
 import { ProjectTree } from "../resolve/modules/project-tree.ts";
-import { isDocument, type Reader, readEach, type Source, tryOutline } from "../source.ts";
+import { isDocument, type ReadContext, readEach, type Source, tryOutline } from "../source.ts";
 import { describeLeftOut, listByFolder, listByPath } from "./left-out.ts";
 import { describePackages } from "./packages.ts";
 import {
@@ -24,9 +24,9 @@ import {
   topDefinitions,
 } from "./rank.ts";
 
-/** About a second or two of parsing. */
+/** The most source that one map parses, which takes a second or two. */
 const MAX_PARSED_CHARACTERS = 3_000_000;
-/** No file's line in a map is cheaper, so the budget bounds how many are worth parsing. */
+/** The fewest tokens that a file takes in a map. The budget divided by this is how many files are worth parsing. */
 const LEAST_FILE_TOKENS = 20;
 const MAX_PARSED_FILES = 600;
 const NAMES_PER_FILE = 8;
@@ -39,7 +39,7 @@ interface Parsed {
   outline: FileOutline;
 }
 
-async function outlineBest(ranked: readonly string[], count: number, reader: Reader) {
+async function outlineBest(ranked: readonly string[], count: number, reader: ReadContext) {
   const parsed = new Map<string, Parsed>();
   let characters = 0;
   for await (const source of readEach(ranked.slice(0, count), reader, MAX_MAPPED_BYTES)) {
@@ -54,7 +54,7 @@ async function outlineBest(ranked: readonly string[], count: number, reader: Rea
 /** Among names that are used equally, these kinds go first. Keys, headings and tests keep the file's order. */
 const KIND_WEIGHTS: Partial<Record<Definition["kind"], number>> = { class: 2, type: 1, function: 0.5, value: 0 };
 
-/** Type variables and hooks, which many files have their own of. */
+/** Names such as `T` and `__getattr__`. Many files define their own, so their uses say nothing about any one file. */
 const SAYS_LITTLE = /^(?:\w|__\w+__)$/;
 
 /** One line: the file's public names, the most used first. */
@@ -82,7 +82,7 @@ interface Reserve {
 function reserveNames(names: readonly string[], room: Size): Reserve {
   const [byPath, byFolder] = [listByPath(names), listByFolder(names)];
   if (fits(byPath, scaleSize(room, 0.6))) return { size: sizeOfText(byPath), refundFor: sizeOfText };
-  // Less than the name's size alone, which overstates what it adds to a row.
+  // In a row of its folder a name takes less than on a line of its own, so only part of that size is given back.
   const refundFor = (name: string) => ({ ...scaleSize(sizeOfText(path.posix.basename(name)), 0.6), lines: 0 });
   if (fits(byFolder, scaleSize(room, 0.9))) return { size: sizeOfText(byFolder), refundFor };
   return { size: sizeOfText(describeLeftOut(names, scaleSize(room, 0.25))), refundFor: () => sizeOfText("") };
@@ -99,7 +99,7 @@ function buyDetail(ranked: readonly Parsed[], levels: readonly Level[], room: Si
     for (const { source, outline } of ranked) {
       const text = render(source, outline);
       const previous = shown.get(source.file);
-      // A file with nothing public would lose its line of names to a bare header.
+      // A file with nothing public renders as a bare header at this level, so it keeps its line of names.
       if (previous !== undefined && countLines(text) === 1) continue;
       const freed = previous === undefined ? reserve.refundFor(source.name) : sizeOfText(previous);
       const after = minus(left, minus(sizeOfText(text), freed));
@@ -114,7 +114,7 @@ function buyDetail(ranked: readonly Parsed[], levels: readonly Level[], room: Si
 }
 
 /** Parses the files that a map of this size could show, and orders them. */
-async function rankForMap(tree: ProjectTree, nameOf: (file: string) => string, room: Size, reader: Reader) {
+async function rankForMap(tree: ProjectTree, nameOf: (file: string) => string, room: Size, reader: ReadContext) {
   const known = tree.files.filter((file) => languageOf(file));
   const code = known.filter((file) => !isDocument(file));
   const count = Math.min(MAX_PARSED_FILES, Math.max(40, room.tokens / LEAST_FILE_TOKENS));
@@ -132,7 +132,7 @@ export async function mapFiles(
   files: readonly string[],
   wholeRoom: Size,
   depth: number | undefined,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<string> {
   const names = new Map(files.map((file) => [file, reader.workspace.display(file)]));
   const nameOf = (file: string) => names.get(file) ?? file;

@@ -3,15 +3,15 @@ import { groupBy } from "../group-by.ts";
 import type { Definition, FileOutline } from "../model.ts";
 import { filesImportedBy } from "../resolve/modules/imports.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
-import { isDocument, isSideFile, type Reader, readEach, tryOutline } from "../source.ts";
+import { isDocument, isSecondaryFile, type ReadContext, readEach, tryOutline } from "../source.ts";
 
 /** Imports are at the top of a file, and a sample of this many files ranks a larger tree well enough. */
 const HEAD_CHARACTERS = 4000;
 const MAX_SAMPLED_FILES = 800;
-/** A larger file is mostly generated, and would use up the time meant for many. */
+/** Files over this size are named but not parsed: most are generated, and one would take the time of many others. */
 export const MAX_MAPPED_BYTES = 512 * 1024;
-/** A name that this many files answer to says nothing about any of them. */
-const MAX_RIVALS = 40;
+/** Uses of a name that more files than this define are not counted for any of them. */
+const MAX_NAMESAKES = 40;
 
 /** A line that may be an import. This only says how much of a file is worth parsing for them. */
 const MAY_IMPORT = /^ {0,2}(?:pub |#)?(?:import|from|use|using|require|source|alias|include)|\brequire\(|\bfrom ["']/gm;
@@ -26,7 +26,7 @@ function headOf(text: string): string {
 }
 
 /** The outlines of the heads of an even sample of `files`, for a tree too large to parse whole. */
-export async function sampleImports(files: readonly string[], reader: Reader): Promise<Map<string, FileOutline>> {
+export async function sampleImports(files: readonly string[], reader: ReadContext): Promise<Map<string, FileOutline>> {
   const step = Math.ceil(files.length / MAX_SAMPLED_FILES);
   const outlines = new Map<string, FileOutline>();
   for await (const source of readEach(
@@ -88,7 +88,8 @@ export function countUsers(
     const shares = new Map<string, number>();
     for (const name of namesIn(file)) {
       const rivals = definers.get(name) ?? [file];
-      const others = rivals.length > MAX_RIVALS ? [] : (users.get(name) ?? []).filter((user) => !rivals.includes(user));
+      const others =
+        rivals.length > MAX_NAMESAKES ? [] : (users.get(name) ?? []).filter((user) => !rivals.includes(user));
       for (const user of others) shares.set(user, Math.max(shares.get(user) ?? 0, 1 / rivals.length));
     }
     return [...shares.values()].reduce((sum, each) => sum + each, 0);
@@ -105,7 +106,7 @@ export function orderByReferences(
   const scoreOf = (file: string) => {
     const name = nameOf(file);
     const references = counts.reduce((sum, each) => sum + (each.get(file) ?? 0), 0);
-    const weight = (isSideFile(name) ? 0.05 : 1) * (isDocument(file) ? 0.02 : 1);
+    const weight = (isSecondaryFile(name) ? 0.05 : 1) * (isDocument(file) ? 0.02 : 1);
     return weight * (references + 1 + 0.1 / name.split("/").length);
   };
   return files

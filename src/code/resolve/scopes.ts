@@ -4,7 +4,7 @@ import type { Source } from "../source.ts";
 import type { Grammar } from "../syntax/grammar.ts";
 import type { Manifest, ResolverRules } from "../syntax/languages.ts";
 
-/** What a pattern of a query sets with `#set!`. docs/languages.md lists the properties. */
+/** What a pattern of a query sets with `#set!`. docs/resolver.md lists the properties. */
 export type QueryProperties = Record<string, string | null | undefined>;
 
 /** Some languages keep types, values, fields or methods of one name apart. A binding with no space is in all of them. */

@@ -1,19 +1,19 @@
 /** Finds the definition of a symbol that is not where it was asked for, and says where it was found, or why it was not. */
 import { rememberOpenedPackage } from "../../store/opened-packages.ts";
 import type { FileScope } from "../../system/list-files.ts";
-import { isFile } from "../../system/paths.ts";
-import { enclosingDefinition, type Nested } from "../definitions.ts";
+import { isSourceOf } from "../../system/workspace.ts";
+import { enclosingDefinition, type NestedDefinition } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
-import { describeProblem, isSideFile, type Reader, readEach, type Source } from "../source.ts";
+import { describeProblem, type ReadContext, readEach, type Source } from "../source.ts";
 import { findLanguage } from "../syntax/languages.ts";
 import { type Followed, followSymbol, nameOfPackage } from "./follow.ts";
-import { chooseMatches, type Searched } from "./match.ts";
-import { type FileMatches, findInProject, listHolders, openForSearch } from "./project.ts";
+import type { OutlinedFile } from "./match.ts";
+import { type FileMatches, findInProject, listFilesWithWord, openForSearch } from "./project.ts";
 import { readingsOf, searchTermsOf } from "./spelling.ts";
 
 export type Elsewhere =
-  | { kind: "definitions"; searched: Searched; chosen: Nested[]; note: string; tree: ProjectTree }
+  | { kind: "definitions"; searched: OutlinedFile; chosen: NestedDefinition[]; note: string; tree: ProjectTree }
   | { kind: "line"; source: Source; line: number; note: string }
   /** Found by name alone, so there may be several. */
   | { kind: "matches"; symbol: string; found: FileMatches[]; note: string }
@@ -31,8 +31,12 @@ function noteOn(symbol: string, { inheritedFrom, importedFrom, installed }: Foll
 }
 
 /** The definitions of that name that start on one of `lines`, or else the one that does under another name. */
-function definitionsAt({ walked, definitions }: Searched, name: string, lines: readonly number[]): Nested[] {
-  const holdsLine = ({ definition }: Nested) =>
+function definitionsAt(
+  { walked, definitions }: OutlinedFile,
+  name: string,
+  lines: readonly number[],
+): NestedDefinition[] {
+  const holdsLine = ({ definition }: NestedDefinition) =>
     lines.some((line) => definition.startLine <= line && line <= definition.endLine);
   const named = walked.filter((nested) => nested.definition.name === name && holdsLine(nested));
   const innermost = named.filter(({ definition }) => !named.some(({ ancestors }) => ancestors.includes(definition)));
@@ -41,32 +45,23 @@ function definitionsAt({ walked, definitions }: Searched, name: string, lines: r
 }
 
 /** A build's exports may be beyond the resolver, and the definition is then looked for by name in that package alone. */
-async function searchPackage(symbol: string, followed: Followed, reader: Reader): Promise<Elsewhere | undefined> {
-  const { installed } = followed;
-  const segments = readingsOf(symbol)[0]?.segments ?? [];
-  if (!installed) return undefined;
-  const glob = `**/*{${installed.extensions.join(",")}}`;
-  const scope: FileScope = isFile(installed.path)
-    ? { path: installed.path }
-    : { path: installed.path, glob, isPackage: true };
-  for (const name of new Set([segments.slice(-2).join("."), segments.at(-1) ?? ""])) {
-    const { found } = await findInProject(name, [scope], reader);
-    const own = found.filter(
-      ({ searched, matches }) =>
-        !isSideFile(searched.source.file.slice(installed.path.length).replace(/[\\/](?:dist|build)\b/, "")) &&
-        chooseMatches(name, matches).length > 0,
-    );
-    if (own.length > 0)
-      return { kind: "matches", symbol: name, found: own, note: `${noteOn(symbol, followed)}, found there by name` };
-  }
-  return undefined;
+async function searchPackage(symbol: string, followed: Followed, reader: ReadContext): Promise<Elsewhere | undefined> {
+  const { installed, nameInPackage: name } = followed;
+  if (!installed || !name) return undefined;
+
+  const scope: FileScope = { path: installed.path, isPackage: true };
+  const { found } = await findInProject(name, [scope], reader);
+  const own = found.filter(({ searched }) => isSourceOf(installed, searched.source.file));
+  return own.length > 0
+    ? { kind: "matches", symbol: name, found: own, note: `${noteOn(symbol, followed)}, found there by name` }
+    : undefined;
 }
 
 async function findDefinitions(
   symbol: string,
   followed: Followed,
   tree: ProjectTree,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<Elsewhere | undefined> {
   const { found } = followed;
   const note = noteOn(symbol, followed);
@@ -91,7 +86,7 @@ async function present(
   symbol: string,
   followed: Followed,
   tree: ProjectTree,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<Elsewhere | undefined> {
   const { workspace } = reader;
   const { installed } = followed;
@@ -106,7 +101,7 @@ export async function findFrom(
   symbol: string,
   sources: readonly Source[],
   newTree: () => Promise<ProjectTree>,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<Elsewhere | undefined> {
   let miss: Elsewhere | undefined;
   for (const source of sources.filter(({ file, text }) => findLanguage(file, text)?.resolver)) {
@@ -123,7 +118,7 @@ export async function startingPointsFor(
   symbol: string,
   scopes: readonly FileScope[],
   tree: ProjectTree,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<Source[]> {
   const segments = readingsOf(symbol)[0]?.segments ?? [];
   const owner = segments.slice(0, -1).join(".");
@@ -133,7 +128,7 @@ export async function startingPointsFor(
   const isResolved = (file: string) => findLanguage(file)?.resolver !== undefined;
   const holdersOf = async (name = "") => {
     const { word } = searchTermsOf(name);
-    return word ? (await listHolders(word, scopes, reader)).filter(isResolved) : [];
+    return word ? (await listFilesWithWord(word, scopes, reader)).filter(isResolved) : [];
   };
   const [byFirst, byLast] = await Promise.all([holdersOf(segments[0]), holdersOf(segments.at(-1))]);
   const lastHolders = new Set(byLast);

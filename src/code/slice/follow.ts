@@ -5,12 +5,12 @@ import { mentionsAt } from "../callers/mentions.ts";
 import { nameOfType } from "../callers/subject.ts";
 import { followAliases } from "../resolve/aliases.ts";
 import { resolveImport } from "../resolve/modules/imports.ts";
-import { type ImportGap, isModule } from "../resolve/modules/module-system.ts";
+import { type ImportGap, type ImportTarget, isModule } from "../resolve/modules/module-system.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { lookUpName, meaningsOfTarget } from "../resolve/names.ts";
 import { occurrenceAt, offsetsOf } from "../resolve/occurrences.ts";
 import { Resolver } from "../resolve/resolver.ts";
-import { type Binding, hasMembers, type ScopedFile } from "../resolve/scopes.ts";
+import { type Binding, hasMembers, type ScopedFile, textOf } from "../resolve/scopes.ts";
 import { declared, type Meaning } from "../resolve/values.ts";
 import type { Source } from "../source.ts";
 import { findLanguage } from "../syntax/languages.ts";
@@ -23,8 +23,10 @@ export interface Followed {
   inheritedFrom?: string;
   /** The module that the file imports it from, as written. */
   importedFrom?: string;
-  /** The installed package that the import leads to, even if the name was not found in it. */
+  /** The installed package that holds it, or that its import leads to. */
   installed?: OpenedPackage;
+  /** What that package calls it, for a search by name where its exports cannot be followed. */
+  nameInPackage?: string;
   gap?: ImportGap;
   /** True when it comes from code that is not installed with the project, such as the standard library. */
   isBuiltIn?: boolean;
@@ -67,24 +69,50 @@ function splitsOf(symbol: string, separator: string | undefined): [specifier: st
   return separator ? splits.slice(0, 1) : splits.toReversed();
 }
 
-function meaningsInPackage(resolver: Resolver, file: ScopedFile, symbol: string): Meaning[] {
-  const { manifest } = file;
+function packageOf(target: ImportTarget, tree: ProjectTree): OpenedPackage | undefined {
+  const [file] = isModule(target) ? target.files : [];
+  return file === undefined ? undefined : tree.packageHolding(tree.realPathOf(file));
+}
+
+/** Reads `symbol` as a module and names in it, whether or not `file` imports that module. */
+function followFromPackage(resolver: Resolver, file: ScopedFile, symbol: string): Followed | undefined {
   for (const [specifier, names] of splitsOf(symbol, file.rules.pathSeparator)) {
-    const target = resolveImport(specifier, file.source.file, manifest, resolver.tree);
-    const isAnswer = isModule(target) || (target !== "library" && target.isLibrary === "certain");
-    if (isAnswer) return followMembers(resolver, meaningsOfTarget(resolver, target, specifier, file), names, file);
+    const target = resolveImport(specifier, file.source.file, file.manifest, resolver.tree);
+    if (!isModule(target) && (target === "library" || target.isLibrary !== "certain")) continue;
+    const meanings = followMembers(resolver, meaningsOfTarget(resolver, target, specifier, file), names, file);
+    return {
+      installed: packageOf(target, resolver.tree),
+      nameInPackage: names.join("."),
+      ...describe(resolver, meanings, names.length > 1),
+    };
   }
-  return [];
+  return undefined;
+}
+
+/** Reads `head` as a name of `file`, and `names` as members of it. */
+function followFromName(resolver: Resolver, file: ScopedFile, head: string, names: readonly string[]): Followed {
+  const start = meaningsOfName(resolver, file, head, names.length === 0);
+  const followed = describe(resolver, followMembers(resolver, start, names, file), names.length > 0);
+  const passed: Binding[] = [];
+  const ends = followAliases(resolver, start, undefined, passed);
+  const [alias] = passed;
+  const importedFrom =
+    alias?.source ?? /\brequire\(\s*["'](.+?)["']/.exec(alias?.value ? textOf(alias.value, alias.scope.file) : "")?.[1];
+  if (!alias || importedFrom === undefined) return followed;
+  const { pathSeparator } = file.rules;
+  const specifier = pathSeparator ? (importedFrom.split(pathSeparator)[0] ?? "") : importedFrom;
+  const target = resolveImport(specifier, alias.scope.file.source.file, file.manifest, resolver.tree);
+  const isNamespace = names.length > 0 && ends.some(({ kind }) => kind === "module");
+  const own = alias.member === "default" ? head : (alias.member ?? head);
+  const nameInPackage = (isNamespace ? names : [own, ...names]).join(".");
+  return { installed: packageOf(target, resolver.tree), nameInPackage, importedFrom, ...followed };
 }
 
 function describe(resolver: Resolver, meanings: readonly Meaning[], isMember: boolean): Followed {
-  const passed: Binding[] = [];
-  const ends = followAliases(resolver, meanings, undefined, passed);
+  const ends = followAliases(resolver, meanings, undefined);
   const found = ends.flatMap((each) => (each.kind === "declared" ? [each] : []));
   const [first] = found;
   const followed: Followed = {
-    importedFrom: passed.find(({ kind }) => kind === "import")?.source,
-    installed: resolver.tree.openedPackages[0],
     gap: ends.flatMap((each) => ("gap" in each && each.gap) || [])[0],
     isBuiltIn: ends.some((each) => each.kind === "library" && !each.isGlobal && !each.of?.isGlobal),
   };
@@ -110,15 +138,9 @@ export async function followSymbol(symbol: string, source: Source, tree: Project
   return Resolver.using(tree, manifest, (resolver) => {
     const file = resolver.files.open(source.file);
     if (!file) return {};
-    const start = meaningsOfName(resolver, file, head, names.length === 0);
-    const importedFrom = describe(resolver, start, false).importedFrom;
-    const byName = {
-      ...describe(resolver, followMembers(resolver, start, names, file), names.length > 0),
-      importedFrom,
-    };
-    if (byName.found || names.length === 0) return byName;
-    const inPackage = describe(resolver, meaningsInPackage(resolver, file, symbol), names.length > 1);
-    return inPackage.found || inPackage.gap || (inPackage.installed && !byName.installed) ? inPackage : byName;
+    const byName = followFromName(resolver, file, head, names);
+    const isSettled = byName.found || byName.installed || names.length === 0;
+    return isSettled ? byName : (followFromPackage(resolver, file, symbol) ?? byName);
   });
 }
 

@@ -1,9 +1,9 @@
 /** Decides which of a file's definitions a symbol names, and how closely. */
-import { type Nested, namePath, qualifiedName } from "../definitions.ts";
+import { type NestedDefinition, namePath, qualifiedName } from "../definitions.ts";
 import { documentFormatNamed } from "../documents/formats.ts";
 import type { Definition, FileOutline } from "../model.ts";
 import type { Source } from "../source.ts";
-import { keyPathsOf, RELATIVE_QUALIFIERS, type Reading, readingsOf, segmentsOf, slugOf } from "./spelling.ts";
+import { keyPathsOf, type NameReading, RELATIVE_QUALIFIERS, readingsOf, segmentsOf, slugOf } from "./spelling.ts";
 
 /** How closely a symbol names a definition. Lower is closer. */
 export const FIT = {
@@ -21,13 +21,13 @@ export const FIT = {
   titleEnding: 7,
 } as const;
 
-export interface Match extends Nested {
+export interface SymbolMatch extends NestedDefinition {
   fit: number;
 }
 
-export interface Searched extends Pick<FileOutline, "language" | "definitions" | "unread"> {
+export interface OutlinedFile extends Pick<FileOutline, "language" | "definitions" | "unread"> {
   source: Source;
-  walked: readonly Nested[];
+  walked: readonly NestedDefinition[];
 }
 
 const endsWith = (path: readonly string[], tail: readonly string[]) =>
@@ -37,7 +37,7 @@ function isSubsequence(wanted: readonly string[], path: readonly string[]): bool
   return path.reduce((found, name) => (name === wanted[found] ? found + 1 : found), 0) === wanted.length;
 }
 
-function withoutModules({ definition, ancestors }: Nested): Nested {
+function withoutModules({ definition, ancestors }: NestedDefinition): NestedDefinition {
   return { definition, ancestors: ancestors.filter(({ kind }) => kind !== "module") };
 }
 
@@ -52,13 +52,13 @@ function isPackageOf(qualifiers: readonly string[], { file, text }: Source): boo
 }
 
 /** True when the definition has the last name that the symbol has, and the kind and trait that it states. */
-function mayBeMeant({ definition, ancestors }: Nested, { segments, trait, isType }: Reading): boolean {
+function mayBeMeant({ definition, ancestors }: NestedDefinition, { segments, trait, isType }: NameReading): boolean {
   if (segmentsOf(definition.name).at(-1) !== segments.at(-1)) return false;
   if (isType && definition.kind !== "class" && definition.kind !== "type") return false;
   return !trait || [definition, ...ancestors.slice(-1)].some(({ signature }) => signature.split(/\W/).includes(trait));
 }
 
-function fitCode(nested: Nested, reading: Reading, source: Source): number | undefined {
+function fitCode(nested: NestedDefinition, reading: NameReading, source: Source): number | undefined {
   if (!mayBeMeant(nested, reading)) return undefined;
   const { segments } = reading;
   const path = namePath(nested).flatMap(segmentsOf);
@@ -76,7 +76,7 @@ function fitCode(nested: Nested, reading: Reading, source: Source): number | und
 }
 
 /** Keys are compared as joined text, since a key may hold dots. A path also names the dotted keys that continue it. */
-function fitKey(nested: Nested, wanted: string): number | undefined {
+function fitKey(nested: NestedDefinition, wanted: string): number | undefined {
   const { name } = nested.definition;
   if (!wanted.endsWith(name) && !name.includes(".")) return undefined;
   const path = namePath(nested).join(".");
@@ -86,7 +86,7 @@ function fitKey(nested: Nested, wanted: string): number | undefined {
   return path.endsWith(`.${wanted}`) ? FIT.ending : undefined;
 }
 
-function fitTitle(nested: Nested, symbol: string, slug: string): number | undefined {
+function fitTitle(nested: NestedDefinition, symbol: string, slug: string): number | undefined {
   const { name, signature } = nested.definition;
   if (qualifiedName(nested) === symbol) return FIT.whole;
   if (name === symbol || signature === symbol) return FIT.title;
@@ -97,40 +97,41 @@ function fitTitle(nested: Nested, symbol: string, slug: string): number | undefi
   return isEnding || (slug !== own && isSubsequence(symbol.split(">").map(slugOf), path)) ? FIT.titleEnding : undefined;
 }
 
-type Fitter = (nested: Nested) => number | undefined;
+type Fitter = (nested: NestedDefinition) => number | undefined;
 
-const isHeading = ({ definition }: Nested) => definition.kind === "heading";
+const isHeading = ({ definition }: NestedDefinition) => definition.kind === "heading";
 
-/** A test that a string names, as in `describe("Money")`. It is no rival to the class of that name. */
-function isTestBlock({ definition: { kind, signature, name } }: Nested): boolean {
+/** A test that a string names, as in `describe("Money")`. Asking for `Money` means the class, and not this block. */
+function isTestBlock({ definition: { kind, signature, name } }: NestedDefinition): boolean {
   return kind === "test" && /["'`]/.test(signature[signature.indexOf(name) - 1] ?? "");
 }
 
-/** Tried in order, until one finds something. */
-function fittersFor(symbol: string, { source, language }: Searched): Fitter[] {
+/** The ways to match `symbol` against a definition. They are tried in order, until one finds something. */
+function fittersFor(symbol: string, { source, language }: OutlinedFile): Fitter[] {
   const slug = slugOf(symbol);
   if (documentFormatNamed(language)) {
-    const byKey = (wanted: string) => (nested: Nested) => (isHeading(nested) ? undefined : fitKey(nested, wanted));
+    const byKey = (wanted: string) => (nested: NestedDefinition) =>
+      isHeading(nested) ? undefined : fitKey(nested, wanted);
     return [
       (nested) => (isHeading(nested) ? fitTitle(nested, symbol, slug) : undefined),
       ...keyPathsOf(symbol).map(byKey),
     ];
   }
-  const byName = (reading: Reading) => (nested: Nested) =>
+  const byName = (reading: NameReading) => (nested: NestedDefinition) =>
     isTestBlock(nested) ? undefined : fitCode(nested, reading, source);
   const byNames = readingsOf(symbol).map(byName);
   const byTitle: Fitter = (nested) => {
     const fit = nested.definition.kind === "test" ? fitTitle(nested, symbol, slug) : undefined;
     return fit === undefined ? undefined : Math.max(fit, FIT.title);
   };
-  // Whatever marks a name holds, it is found as our own replies print it.
+  // A name with unusual punctuation must still be found when it is copied from one of our replies.
   const asPrinted: Fitter = (nested) =>
     symbol.endsWith(nested.definition.name) && qualifiedName(nested) === symbol ? FIT.title : undefined;
   return /\s/.test(symbol) ? [byTitle, ...byNames, asPrinted] : [...byNames, byTitle, asPrinted];
 }
 
 /** Every definition that `symbol` may name, in the file's order. One inside as close a match does not count. */
-export function findMatches(symbol: string, searched: Searched): Match[] {
+export function findMatches(symbol: string, searched: OutlinedFile): SymbolMatch[] {
   for (const fitOf of fittersFor(symbol, searched)) {
     const fits = new Map<Definition, number>();
     const matches = searched.walked.flatMap((nested) => {
@@ -147,10 +148,10 @@ export function findMatches(symbol: string, searched: Searched): Match[] {
 }
 
 /** The closest matches when they share one qualified name (overloads, a getter and its setter); else none. */
-export function chooseMatches(symbol: string, matches: readonly Match[]): Match[] {
+export function chooseMatches(symbol: string, matches: readonly SymbolMatch[]): SymbolMatch[] {
   const best = matches.reduce((least, { fit }) => Math.min(least, fit), Number.POSITIVE_INFINITY);
   const closest = matches.filter(({ fit }) => fit === best);
-  // A key path gives every table that continues it, and the key in each document of the file.
+  // A key path may match several keys, and all are wanted: the TOML tables under it, or the key in each YAML document.
   if (best <= FIT.withoutModules && closest.every(({ definition }) => definition.kind === "key")) return closest;
   // `size` and `#size` have the same segments, so the spelling decides.
   const spelt = closest.filter(({ definition }) => symbol.endsWith(definition.name));
@@ -160,7 +161,7 @@ export function chooseMatches(symbol: string, matches: readonly Match[]): Match[
 }
 
 /** True when all are one function, whatever namespaces its header and its source file each wrap it in. */
-export function isOneFunction(matches: readonly Match[]): boolean {
+export function isOneFunction(matches: readonly SymbolMatch[]): boolean {
   const names = new Set(matches.map((match) => namePath(withoutModules(match)).flatMap(segmentsOf).join(".")));
   return names.size === 1 && matches.every(({ definition }) => definition.kind === "function");
 }

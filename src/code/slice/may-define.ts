@@ -28,7 +28,7 @@ function mayDefineAt(before: string, following: string): boolean {
   return !isCallInList && !isLoneArgument && !STARTS_VALUE.test(before);
 }
 
-/** Errs towards true. */
+/** False only when every mention of `word` in `text` is plainly a use. In doubt it is true, which costs one parse. */
 export function mayDefine(text: string, word: string): boolean {
   for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + word.length)) {
     const before = text.slice(Math.max(0, at - CONTEXT_CHARACTERS), at);

@@ -3,19 +3,19 @@ import type { FileScope } from "../../system/list-files.ts";
 import { formatRange } from "../../text/lines.ts";
 import { nearNames } from "../../text/words.ts";
 import { findMentions } from "../callers/mentions.ts";
-import { type Nested, qualifiedName } from "../definitions.ts";
-import { isDocument, type Reader, readEach } from "../source.ts";
-import type { Searched } from "./match.ts";
-import { findInProject, listHolders } from "./project.ts";
+import { type NestedDefinition, qualifiedName } from "../definitions.ts";
+import { isDocument, type ReadContext, readEach } from "../source.ts";
+import type { OutlinedFile } from "./match.ts";
+import { findInProject, listFilesWithWord } from "./project.ts";
 import { readingsOf, searchTermsOf } from "./spelling.ts";
 
 const MAX_SUGGESTIONS = 5;
 const MAX_FILES_READ = 300;
 const MAX_FILE_BYTES = 256 * 1024;
-/** A suggestion is worth less waiting than the search itself. */
+/** The source parsed for one suggestion. It is less than for a search, since a suggestion is not worth a long wait. */
 const MAX_PARSED_CHARACTERS = 400_000;
 
-function nearInFile(symbol: string, walked: readonly Nested[]): string[] {
+function nearInFile(symbol: string, walked: readonly NestedDefinition[]): string[] {
   const segments = readingsOf(symbol)[0]?.segments ?? [];
   const ownNames = walked.map(({ definition }) => definition.name);
   const near = new Set([...nearNames(segments.at(-1) ?? symbol, ownNames), ...nearNames(symbol, ownNames)]);
@@ -26,7 +26,7 @@ function nearInFile(symbol: string, walked: readonly Nested[]): string[] {
 }
 
 /** Why a file gave nothing for `symbol`, and what to try. */
-export function describeMiss(symbol: string, { source, walked, unread }: Searched): string {
+export function describeMiss(symbol: string, { source, walked, unread }: OutlinedFile): string {
   const near = nearInFile(symbol, walked);
   const { word } = searchTermsOf(symbol);
   const mention = word === undefined ? undefined : findMentions(source.text, word)[0];
@@ -42,12 +42,12 @@ export function describeMiss(symbol: string, { source, walked, unread }: Searche
 }
 
 /** The project's words that are near `word`. One slip leaves the start or the end of a word intact. */
-async function nearWords(word: string, scopes: readonly FileScope[], reader: Reader): Promise<string[]> {
+async function nearWords(word: string, scopes: readonly FileScope[], reader: ReadContext): Promise<string[]> {
   if (word.length < 3) return [];
   const size = Math.max(2, Math.floor((word.length - 1) / 2));
   const words = new Set<string>();
   for (const piece of [word.slice(0, size), word.slice(-size)]) {
-    const files = (await listHolders(piece, scopes, reader, "part")).filter((file) => !isDocument(file));
+    const files = (await listFilesWithWord(piece, scopes, reader, "part")).filter((file) => !isDocument(file));
     for await (const { text } of readEach(files.slice(0, MAX_FILES_READ), reader, MAX_FILE_BYTES)) {
       for (const each of text.match(/\w+/g) ?? []) if (Math.abs(each.length - word.length) < 6) words.add(each);
     }
@@ -56,7 +56,11 @@ async function nearWords(word: string, scopes: readonly FileScope[], reader: Rea
 }
 
 /** Looks beside the symbol's owner, then under owners with near names, and then for near words alone. */
-export async function nearInProject(symbol: string, scopes: readonly FileScope[], reader: Reader): Promise<string[]> {
+export async function nearInProject(
+  symbol: string,
+  scopes: readonly FileScope[],
+  reader: ReadContext,
+): Promise<string[]> {
   const findInCode = async (name: string) => {
     const { found } = await findInProject(name, scopes, reader, MAX_PARSED_CHARACTERS);
     return found.filter(({ searched }) => !isDocument(searched.source.file));

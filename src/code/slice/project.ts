@@ -4,16 +4,16 @@ import { type FileScope, listFilesHolding } from "../../system/list-files.ts";
 import { walkDefinitions } from "../definitions.ts";
 import { documentFormatNamed } from "../documents/formats.ts";
 import { languageOf } from "../outline.ts";
-import { describeProblem, isDocument, outlineSource, type Reader, readEach, type Source } from "../source.ts";
-import { FIT, findMatches, isOneFunction, type Match, type Searched } from "./match.ts";
+import { describeProblem, isDocument, outlineSource, type ReadContext, readEach, type Source } from "../source.ts";
+import { FIT, findMatches, isOneFunction, type OutlinedFile, type SymbolMatch } from "./match.ts";
 import { mayDefine } from "./may-define.ts";
 import { searchTermsOf } from "./spelling.ts";
 
-/** A few seconds of parsing. Past it, the reply says how many files were left. */
+/** The most source parsed for one search, which takes a few seconds. Past it, the reply says how many files were left. */
 export const MAX_PARSED_CHARACTERS = 6_000_000;
 
 /** A file's definitions at every depth: functions within functions, and every item of a list. */
-export async function openForSearch(source: Source): Promise<Searched> {
+export async function openForSearch(source: Source): Promise<OutlinedFile> {
   const format = documentFormatNamed(languageOf(source.name));
   const { language, definitions, unread } = await (format?.outline(source.text, { everyItem: true }) ??
     outlineSource(source, { locals: true }));
@@ -21,8 +21,8 @@ export async function openForSearch(source: Source): Promise<Searched> {
 }
 
 export interface FileMatches {
-  searched: Searched;
-  matches: Match[];
+  searched: OutlinedFile;
+  matches: SymbolMatch[];
 }
 
 export interface ProjectMatches {
@@ -31,10 +31,10 @@ export interface ProjectMatches {
   unsearched: number;
 }
 
-export async function listHolders(
+export async function listFilesWithWord(
   word: string,
   scopes: readonly FileScope[],
-  reader: Reader,
+  reader: ReadContext,
   match?: "part",
 ): Promise<string[]> {
   const lists = scopes.map((scope) => listFilesHolding(reader.workspace, scope, word, reader.signal, match));
@@ -43,10 +43,10 @@ export async function listHolders(
 }
 
 /** The files to parse, in stages: those that may define the name, those that seem only to use it, and documents. */
-async function stagesFor(symbol: string, scopes: readonly FileScope[], reader: Reader): Promise<string[][]> {
+async function stagesFor(symbol: string, scopes: readonly FileScope[], reader: ReadContext): Promise<string[][]> {
   const { word, qualifier = "" } = searchTermsOf(symbol);
   if (!word) return [];
-  const files = await listHolders(word, scopes, reader);
+  const files = await listFilesWithWord(word, scopes, reader);
   const code = files.filter((file) => !isDocument(file));
   const [definers, users]: [string[], string[]] = [[], []];
   for await (const { file, text } of readEach(code, reader)) {
@@ -56,15 +56,15 @@ async function stagesFor(symbol: string, scopes: readonly FileScope[], reader: R
   return [definers, users, files.filter(isDocument)];
 }
 
-/** Matches of a lesser sort count only when there are no better ones. */
-function sortOf({ fit }: Match): number {
+/** Groups the fits into tiers, of which only the best is shown. All exact and qualified matches are one tier. */
+function sortOf({ fit }: SymbolMatch): number {
   return fit <= FIT.withPackage ? 0 : Math.min(fit, FIT.title);
 }
 
 export async function findInProject(
   symbol: string,
   scopes: readonly FileScope[],
-  reader: Reader,
+  reader: ReadContext,
   maxCharacters = MAX_PARSED_CHARACTERS,
 ): Promise<ProjectMatches> {
   const found: FileMatches[] = [];
@@ -85,8 +85,8 @@ export async function findInProject(
   const best = found
     .flatMap(({ matches }) => matches)
     .reduce((least, match) => Math.min(least, sortOf(match)), Number.POSITIVE_INFINITY);
-  // A field is no rival to the class or function that a name stands for on its own.
-  const isField = ({ fit, definition }: Match) => fit === FIT.ending && definition.kind === "value";
+  // A bare name means the class or function of that name, if there is one, and not the fields that share it.
+  const isField = ({ fit, definition }: SymbolMatch) => fit === FIT.ending && definition.kind === "value";
   const hidesFields = found.some(({ matches }) =>
     matches.some(({ fit, definition }) => fit <= FIT.withPackage && fit !== FIT.ending && definition.kind !== "value"),
   );

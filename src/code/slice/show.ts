@@ -4,18 +4,18 @@ import { BODY_LIMIT } from "../../text/reduction.ts";
 import { scaleSize } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
 import { roomFor } from "../budget.ts";
-import { documentedRange, formatPlace, type Nested, qualifiedName } from "../definitions.ts";
+import { documentedRange, formatPlace, type NestedDefinition, qualifiedName } from "../definitions.ts";
 import { skeletonOf } from "../file-skeleton.ts";
 import type { Definition } from "../model.ts";
-import { isSideFile, type Source } from "../source.ts";
-import type { Searched } from "./match.ts";
+import { isSecondaryFile, type Source } from "../source.ts";
+import type { OutlinedFile } from "./match.ts";
 import type { SlicePage } from "./page.ts";
 import type { FileMatches } from "./project.ts";
 
-/** About 4,000 tokens. Past it, an agent wants one member, and the outline says which. */
+/** A class over this size, about 4,000 tokens, is given as its outline, from which an agent picks the member that it wants. */
 const HUGE_CLASS = { lines: 400, characters: 20_000 };
 const MAX_CANDIDATES = 30;
-const MAX_RIVALS = 5;
+const MAX_NAMESAKES = 5;
 const MAX_SIGNATURE_CHARACTERS = 120;
 
 /** A function is always shown, and a section or a key while it fits in a reply: what is wanted of those is their text. */
@@ -26,7 +26,7 @@ function isHuge({ kind, startLine, endLine, children }: Definition, lines: reado
   return own.length > limit.lines || own.reduce((sum, line) => sum + line.length, 0) > limit.characters;
 }
 
-async function showOutline(page: SlicePage, source: Source, nested: Nested): Promise<void> {
+async function showOutline(page: SlicePage, source: Source, nested: NestedDefinition): Promise<void> {
   const range = documentedRange(nested.definition);
   const outline = await skeletonOf(source, { room: scaleSize(roomFor(), 0.8), range });
   page.addLines(splitLines(outline), source);
@@ -36,7 +36,11 @@ async function showOutline(page: SlicePage, source: Source, nested: Nested): Pro
   );
 }
 
-export async function showDefinitions(page: SlicePage, { source }: Searched, chosen: readonly Nested[]): Promise<void> {
+export async function showDefinitions(
+  page: SlicePage,
+  { source }: OutlinedFile,
+  chosen: readonly NestedDefinition[],
+): Promise<void> {
   const lines = splitLines(source.text);
   const huge = chosen.filter(({ definition }) => isHuge(definition, lines));
   const whole = chosen.filter((nested) => !huge.includes(nested));
@@ -48,9 +52,9 @@ export async function showDefinitions(page: SlicePage, { source }: Searched, cho
 }
 
 /** Where the definitions are, for a reply that leaves their source out. */
-export function showPlaces(page: SlicePage, { source }: Searched, chosen: readonly Nested[]): void {
+export function showPlaces(page: SlicePage, { source }: OutlinedFile, chosen: readonly NestedDefinition[]): void {
   const places = chosen
-    .slice(0, MAX_RIVALS)
+    .slice(0, MAX_NAMESAKES)
     .map(({ definition }) => formatPlace(source.name, documentedRange(definition)));
   page.addNote(`defined at ${places.join(", ")}`);
 }
@@ -58,8 +62,8 @@ export function showPlaces(page: SlicePage, { source }: Searched, chosen: readon
 export function showCandidates(page: SlicePage, symbol: string, found: readonly FileMatches[]): void {
   const candidates = found
     .flatMap(({ searched, matches }) => matches.map((match) => ({ name: searched.source.name, match })))
-    .sort((a, b) => Number(isSideFile(a.name)) - Number(isSideFile(b.name)) || a.match.fit - b.match.fit);
-  // When not all fit, overloads give way to other names.
+    .sort((a, b) => Number(isSecondaryFile(a.name)) - Number(isSecondaryFile(b.name)) || a.match.fit - b.match.fit);
+  // When not all candidates fit, each name is listed once, so that overloads do not crowd out other names.
   const firsts = new Map(candidates.toReversed().map((each) => [`${each.name} ${qualifiedName(each.match)}`, each]));
   const distinct = new Set(firsts.values());
   const listed = candidates.length > MAX_CANDIDATES ? candidates.filter((each) => distinct.has(each)) : candidates;
@@ -78,15 +82,15 @@ export function showCandidates(page: SlicePage, symbol: string, found: readonly 
 }
 
 /** Definitions that the symbol also names, though less closely than the one shown. */
-export function showRivals(page: SlicePage, rivals: readonly Nested[]): void {
+export function showOtherMatches(page: SlicePage, rivals: readonly NestedDefinition[]): void {
   const names = [...new Set(rivals.map(qualifiedName))];
-  const more = names.length > MAX_RIVALS ? ` and ${names.length - MAX_RIVALS} more` : "";
-  if (names.length > 0) page.addNote(`also in this file: ${names.slice(0, MAX_RIVALS).join(", ")}${more}`);
+  const more = names.length > MAX_NAMESAKES ? ` and ${names.length - MAX_NAMESAKES} more` : "";
+  if (names.length > 0) page.addNote(`also in this file: ${names.slice(0, MAX_NAMESAKES).join(", ")}${more}`);
 }
 
 export function showDeclarations(page: SlicePage, declaring: readonly FileMatches[]): void {
   const places = declaring.flatMap(({ searched, matches }) =>
     matches.slice(0, 1).map(({ definition }) => formatPlace(searched.source.name, documentedRange(definition))),
   );
-  if (places.length > 0) page.addNote(`declared in ${places.slice(0, MAX_RIVALS).join(", ")}`);
+  if (places.length > 0) page.addNote(`declared in ${places.slice(0, MAX_NAMESAKES).join(", ")}`);
 }

@@ -1,23 +1,24 @@
 /** Answers one `symbol_slice` call: works out what each symbol asks for, and puts it on the page. */
 import path from "node:path";
-import { type FileScope, listFiles } from "../../system/list-files.ts";
+import type { FileScope } from "../../system/list-files.ts";
 import { isFile } from "../../system/paths.ts";
 import { countLines } from "../../text/lines.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { listCallersByName } from "../callers/by-name.ts";
 import { listCallers } from "../callers/callers.ts";
-import { enclosingDefinition, type Nested, qualifiedName } from "../definitions.ts";
+import { enclosingDefinition, type NestedDefinition, qualifiedName } from "../definitions.ts";
 import { locateFiles } from "../locate-file.ts";
 import { languageOf } from "../outline.ts";
-import { ProjectTree } from "../resolve/modules/project-tree.ts";
-import { describeProblem, MAX_RANGE_SOURCE_BYTES, type Reader, readSource, type Source } from "../source.ts";
+import type { ProjectTree } from "../resolve/modules/project-tree.ts";
+import { describeProblem, MAX_RANGE_SOURCE_BYTES, type ReadContext, readSource, type Source } from "../source.ts";
 import { type Elsewhere, findFrom, startingPointsFor } from "./elsewhere.ts";
-import { chooseMatches, findMatches, type Searched } from "./match.ts";
+import { chooseMatches, findMatches, type OutlinedFile } from "./match.ts";
 import { describeMiss, nearInProject } from "./near.ts";
 import { SlicePage } from "./page.ts";
 import { chooseFile, type FileMatches, findInProject, openForSearch } from "./project.ts";
-import { showCandidates, showDeclarations, showDefinitions, showPlaces, showRivals } from "./show.ts";
+import { Reach } from "./reach.ts";
+import { showCandidates, showDeclarations, showDefinitions, showOtherMatches, showPlaces } from "./show.ts";
 import { readLineRequest, searchTermsOf, splitAtCommas, splitOffFile } from "./spelling.ts";
 
 const MAX_SYMBOLS = 100;
@@ -28,9 +29,9 @@ const MAX_COMMAS_IN_NAME = 6;
 const CONTEXT_LINES = 10;
 
 export interface SliceRequest {
-  /** Each may hold several, by commas. */
+  /** Each text may name several symbols, separated by commas. */
   symbols: readonly string[];
-  /** Absent: the whole project. */
+  /** Where to look. Absent means the whole project. */
   scopes?: readonly FileScope[];
   callers?: boolean;
   /** Lists the callers without the source. */
@@ -39,24 +40,18 @@ export interface SliceRequest {
 
 class Slicer {
   readonly page = new SlicePage();
-  readonly #reader: Reader;
-  readonly #project: readonly FileScope[];
-  readonly #scopes: readonly FileScope[];
-  /** Set when the call names exactly one file. */
-  readonly #file: string | undefined;
+  readonly #reader: ReadContext;
+  readonly #reach: Reach;
   readonly #wantsCallers: boolean;
   readonly #wantsBody: boolean;
-  readonly #listings = new Map<string, Promise<string[]>>();
+
   /** True while the symbol at hand names its own file, so that `path` says where to look for its callers. */
   #isNarrowed = false;
-  readonly #opened = new Map<string, Promise<Searched>>();
+  readonly #opened = new Map<string, Promise<OutlinedFile>>();
 
-  constructor({ scopes, callers = false, callersOnly = false }: SliceRequest, reader: Reader) {
-    reader.workspace.requireBase();
+  constructor({ scopes, callers = false, callersOnly = false }: SliceRequest, reader: ReadContext) {
     this.#reader = reader;
-    this.#project = reader.workspace.roots.map((root) => ({ path: root }));
-    this.#scopes = scopes ?? this.#project;
-    this.#file = scopes?.length === 1 ? scopes.map((scope) => scope.path).find(isFile) : undefined;
+    this.#reach = new Reach(scopes, reader);
     this.#wantsCallers = callers || callersOnly;
     this.#wantsBody = !callersOnly;
   }
@@ -79,7 +74,7 @@ class Slicer {
     if (text.length > MAX_SYMBOL_CHARACTERS)
       throw new UserError(`A symbol is over ${MAX_SYMBOL_CHARACTERS} characters. Pass its name alone.`);
     const { file, symbol } = await this.#place(text);
-    this.#isNarrowed = symbol !== text && this.#scopes !== this.#project;
+    this.#isNarrowed = symbol !== text && this.#reach.hasPath;
     const request = readLineRequest(symbol);
     if (!request) return file ? this.#addFromFile(symbol, file) : this.#addFromProject(symbol);
     if (!file)
@@ -101,7 +96,7 @@ class Slicer {
     if (text.length > MAX_SYMBOL_CHARACTERS) return false;
     const holdsComma = ({ matches }: Pick<FileMatches, "matches">) =>
       matches.some((match) => qualifiedName(match).includes(","));
-    const { file, symbol } = await this.#place(text).catch(() => ({ file: this.#file, symbol: text }));
+    const { file, symbol } = await this.#place(text).catch(() => ({ file: this.#reach.file, symbol: text }));
     if (file) {
       const searched = await this.#tryOpen(file);
       return searched !== undefined && holdsComma({ matches: findMatches(symbol, searched) });
@@ -110,7 +105,7 @@ class Slicer {
     return (
       isWholeText &&
       /\w \w/.test(text) &&
-      (await findInProject(text, this.#scopes, this.#reader)).found.some(holdsComma)
+      (await findInProject(text, this.#reach.scopes, this.#reader)).found.some(holdsComma)
     );
   }
 
@@ -122,7 +117,8 @@ class Slicer {
       (readLineRequest(symbol) !== undefined && /[./]/.test(file)) ||
       isFile(workspace.locate(file));
     const split = readLineRequest(text) ? undefined : splitOffFile(text).find(startsWithFile);
-    if (!split || (this.#file && (await this.#names(text, this.#file)))) return { file: this.#file, symbol: text };
+    if (!split || (this.#reach.file && (await this.#names(text, this.#reach.file))))
+      return { file: this.#reach.file, symbol: text };
     return { file: await this.#locate(split.file), symbol: split.symbol };
   }
 
@@ -130,38 +126,21 @@ class Slicer {
   async #locate(written: string): Promise<string> {
     const { workspace } = this.#reader;
     const isExact = isFile(workspace.locate(written)) && this.#wantsCallers;
-    if (!isExact && this.#file?.endsWith(path.sep + path.normalize(written))) return this.#file;
+    if (!isExact && this.#reach.file?.endsWith(path.sep + path.normalize(written))) return this.#reach.file;
     const files = await locateFiles(written, workspace.base, workspace);
     if (files.length <= 1) return files[0] ?? workspace.resolve(written, { mayBeInPackage: true });
     const names = files.slice(0, 10).map((each) => workspace.display(each));
     throw new UserError(`${written} may be any of ${names.join(", ")}. Pass its whole path.`);
   }
 
-  /** The project as `file` sees it, which is its own worktree if it is in one. */
-  #projectAround(file: string | undefined): readonly FileScope[] {
-    return file === undefined
-      ? this.#project
-      : this.#reader.workspace.projectAround(file).map((folder) => ({ path: folder }));
-  }
-
-  async #newTree(file: string | undefined, opensPackages: boolean): Promise<ProjectTree> {
-    const { workspace, signal } = this.#reader;
-    const listings = this.#projectAround(file).map((scope) => {
-      const listing = this.#listings.get(scope.path) ?? listFiles(workspace, scope, signal);
-      this.#listings.set(scope.path, listing);
-      return listing;
-    });
-    return new ProjectTree(workspace, (await Promise.all(listings)).flat(), { opensPackages });
-  }
-
-  #open(file: string): Promise<Searched> {
+  #open(file: string): Promise<OutlinedFile> {
     const open = async () => openForSearch(readSource(this.#reader.workspace, file));
     const searched = this.#opened.get(file) ?? open();
     this.#opened.set(file, searched);
     return searched;
   }
 
-  #tryOpen(file: string): Promise<Searched | undefined> {
+  #tryOpen(file: string): Promise<OutlinedFile | undefined> {
     return this.#open(file).catch((error) => void describeProblem(error));
   }
 
@@ -185,10 +164,15 @@ class Slicer {
     const searched = await this.#open(file);
     const matches = findMatches(symbol, searched);
     if (matches.length > 0) return this.#addMatches(symbol, [{ searched, matches }]);
-    const elsewhere = await findFrom(symbol, [searched.source], () => this.#newTree(file, true), this.#reader);
+    const elsewhere = await findFrom(
+      symbol,
+      [searched.source],
+      () => this.#reach.newTree(file, { opensPackages: true }),
+      this.#reader,
+    );
     if (!elsewhere) throw new UserError(describeMiss(symbol, searched));
     if (elsewhere.kind !== "nowhere") return this.#addElsewhere(elsewhere);
-    const { found } = await findInProject(symbol, this.#projectAround(file), this.#reader);
+    const { found } = await findInProject(symbol, this.#reach.projectAround(file), this.#reader);
     if (found.length === 0) throw new UserError(`${symbol} not found in ${searched.source.name}: ${elsewhere.reason}.`);
     return this.#addElsewhere({
       kind: "matches",
@@ -199,24 +183,24 @@ class Slicer {
   }
 
   async #addFromProject(symbol: string): Promise<void> {
-    const { found, unsearched } = await findInProject(symbol, this.#scopes, this.#reader);
+    const { found, unsearched } = await findInProject(symbol, this.#reach.scopes, this.#reader);
     const rest = `${plural(unsearched, "more file")} with that name in them were not searched: pass a path`;
     if (found.length > 0) {
       await this.#addMatches(symbol, found);
       if (unsearched > 0) this.page.addNote(rest);
       return;
     }
-    const newTree = () => this.#newTree(this.#scopes[0]?.path, true);
-    const starts = await startingPointsFor(symbol, this.#scopes, await newTree(), this.#reader);
+    const newTree = () => this.#reach.newTree(this.#reach.scopes[0]?.path, { opensPackages: true });
+    const starts = await startingPointsFor(symbol, this.#reach.scopes, await newTree(), this.#reader);
     const elsewhere = await findFrom(symbol, starts, newTree, this.#reader);
     if (elsewhere && elsewhere.kind !== "nowhere") return this.#addElsewhere(elsewhere);
     const advice = elsewhere?.reason ?? (unsearched > 0 ? rest : undefined);
-    const where = this.#scopes === this.#project ? "the project" : "that path";
+    const where = this.#reach.hasPath ? "that path" : "the project";
     throw new UserError(`${symbol} not found in ${where}. ${advice ? `${advice}.` : await this.#suggest(symbol)}`);
   }
 
   async #suggest(symbol: string): Promise<string> {
-    const near = await nearInProject(symbol, this.#scopes, this.#reader);
+    const near = await nearInProject(symbol, this.#reach.scopes, this.#reader);
     const unsearched = "Ignored files and dependencies are searched only when path names them.";
     return near.length > 0 ? `Did you mean ${near.join(", ")}? ${unsearched}` : unsearched;
   }
@@ -239,20 +223,22 @@ class Slicer {
       if (note) this.page.addNote(note);
       const { word } = searchTermsOf(symbol);
       if (this.#wantsCallers && word)
-        this.page.addLines(await listCallersByName(word, [], this.#callerScopes(this.#file), this.#reader));
+        this.page.addLines(
+          await listCallersByName(word, [], this.#reach.callersOf(this.#reach.file, this.#isNarrowed), this.#reader),
+        );
       return;
     }
     await this.#addDefinitions(inFile.searched, chosen, { note });
     const rivals = inFile.matches.filter((match) => !chosen.includes(match));
     const declaring = found.filter((each) => each !== inFile);
-    showRivals(this.page, rivals);
+    showOtherMatches(this.page, rivals);
     showDeclarations(this.page, declaring);
   }
 
   /** `tree` is the one through which the definitions were reached, and which may therefore read their package. */
   async #addDefinitions(
-    searched: Searched,
-    chosen: readonly Nested[],
+    searched: OutlinedFile,
+    chosen: readonly NestedDefinition[],
     origin: { note?: string; tree?: ProjectTree } = {},
   ): Promise<void> {
     const { source } = searched;
@@ -260,22 +246,24 @@ class Slicer {
     else showPlaces(this.page, searched, chosen);
     if (origin.note) this.page.addNote(origin.note);
     if (!this.#wantsCallers) return;
-    const tree = origin.tree?.packageHolding(source.file) ? origin.tree : await this.#newTree(source.file, false);
-    const request = { source, chosen, scopes: this.#callerScopes(source.file), isNarrowed: this.#isNarrowed, tree };
+    const tree = origin.tree?.packageHolding(source.file)
+      ? origin.tree
+      : await this.#reach.newTree(source.file, { opensPackages: false });
+    const request = {
+      source,
+      chosen,
+      scopes: this.#reach.callersOf(source.file, this.#isNarrowed),
+      isNarrowed: this.#isNarrowed,
+      tree,
+    };
     this.page.addLines(await listCallers({ ...request, maxCharacters: this.page.charactersLeft }, this.#reader));
-  }
-
-  /** A path that names the definition's file says where that is, and not where its callers are. */
-  #callerScopes(file: string | undefined): readonly FileScope[] {
-    const isGiven = this.#isNarrowed || (this.#scopes !== this.#project && !this.#file);
-    return isGiven ? this.#scopes : this.#projectAround(file);
   }
 }
 
 /** A symbol that cannot be sliced becomes a note, unless all of them fail. `sources` are the files shown from. */
 export async function sliceSymbols(
   request: SliceRequest,
-  reader: Reader,
+  reader: ReadContext,
 ): Promise<{ text: string; sources: Source[] }> {
   const slicer = new Slicer(request, reader);
   const symbols = new Set<string>();

@@ -57,7 +57,7 @@ export function segmentsOf(name: string): string[] {
 }
 
 /** One way to read a name in code. */
-export interface Reading {
+export interface NameReading {
   segments: string[];
   /** The trait that the definition must implement. */
   trait?: string;
@@ -66,7 +66,7 @@ export interface Reading {
 }
 
 /** The readings of a name, the likeliest first. */
-export function readingsOf(symbol: string): Reading[] {
+export function readingsOf(symbol: string): NameReading[] {
   const bare = symbol.replace(KEYWORDS, "");
   const isType = /^(?:class|enum|interface|struct|trait|union) \S+$/.test(symbol);
   const cast = /^<(.+?) as (.+)>(::.+)$/.exec(bare);

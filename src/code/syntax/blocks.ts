@@ -4,12 +4,12 @@ import type { Extent } from "./capture.ts";
 /** A line, the deeper lines after it, and the lines at its own depth that continue or close it. */
 interface Block extends Extent {
   indent: number;
-  /** Openers less closers. */
+  /** How many more brackets it opens than it closes. */
   balance: number;
   children: Block[];
   /** True once a line of its own has closed it, and opened nothing. */
   isClosed?: boolean;
-  /** True while it holds only what leads up to a definition. */
+  /** True while its lines are only decorators or a return type, so that the next line still belongs to it. */
   awaitsDefinition: boolean;
 }
 

@@ -9,7 +9,7 @@ export interface Extent {
   end: number;
 }
 
-export interface Found extends Extent {
+export interface CapturedDefinition extends Extent {
   kind: Definition["kind"];
   name: string;
   owner?: string;
@@ -26,7 +26,7 @@ export interface Found extends Extent {
 }
 
 export interface Captured {
-  found: Found[];
+  found: CapturedDefinition[];
   /** Anonymous functions, whose definitions are local. */
   scopes: Extent[];
   /** Scopes that hold a file's real definitions: a module's closure, a `describe` block. */
@@ -141,7 +141,12 @@ function bodyOf(match: QueryMatch, chain: readonly Node[], end: number, parse: P
   return body ? extentOf(body, parse) : undefined;
 }
 
-function readParts(match: QueryMatch, node: Node, chain: readonly Node[], parse: Parse): Omit<Found, "kind" | "name"> {
+function readParts(
+  match: QueryMatch,
+  node: Node,
+  chain: readonly Node[],
+  parse: Parse,
+): Omit<CapturedDefinition, "kind" | "name"> {
   const properties = match.setProperties ?? {};
   const { start, end } = extentOf(chain.at(-1) ?? node, parse);
   const owner = nodeIn(match, "owner");
@@ -153,14 +158,14 @@ function readParts(match: QueryMatch, node: Node, chain: readonly Node[], parse:
     owner: owner && textOf(owner, parse),
     body,
     initial: initial ? extentOf(initial, parse) : undefined,
-    role: properties.role as Found["role"],
+    role: properties.role as CapturedDefinition["role"],
     lead: chain.length === 1 ? (properties.lead ?? undefined) : undefined,
   };
 }
 
-export function capture(root: Node, matches: QueryMatch[], parse: Parse): Captured {
+export function readCaptures(root: Node, matches: QueryMatch[], parse: Parse): Captured {
   const captured = { ...emptyCapture(), errors: findErrors(root).map((node) => extentOf(node, parse)) };
-  const byNameStart = new Map<number, Found>();
+  const byNameStart = new Map<number, CapturedDefinition>();
   const groups = new Set<string>();
   for (const match of matches.toSorted((a, b) => a.patternIndex - b.patternIndex)) {
     for (const { name, node } of match.captures) {

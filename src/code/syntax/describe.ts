@@ -1,20 +1,23 @@
 /** Describes a nested definition for the symbol model: its name and owner, range, signature and doc line. */
 import type { Definition } from "../model.ts";
-import type { Extent, Found } from "./capture.ts";
+import type { CapturedDefinition, Extent } from "./capture.ts";
 import type { Manifest } from "./languages.ts";
-import type { Nest } from "./nest.ts";
+import type { DefinitionNode } from "./nest.ts";
 import { clip, type SourceText } from "./source-text.ts";
 
 const MAX_VALUE_CHARACTERS = 60;
-/** For what has no body to leave out: a field's type, a macro, a union. Functions are never cut. */
-const MAX_CHARACTERS: Partial<Record<Found["kind"], number>> = { value: 1000, type: 600, test: 200 };
+/** The longest signature, by kind, for definitions with no body to leave out, such as a field or a union. A function's is never cut. */
+const MAX_CHARACTERS: Partial<Record<CapturedDefinition["kind"], number>> = { value: 1000, type: 600, test: 200 };
 const MAX_LINE_CHARACTERS = 120;
 const MAX_NAMES_CHARACTERS = 4000;
 
 const unquote = (text: string) => text.replace(/^(["'`])(.*)\1$/s, "$2");
 
 /** `Stack<T>::push`, `(s *Stack[T])` and `Stack.prototype.push` all name the owner `Stack`. */
-function namesOf({ kind, name, owner }: Found, { ownerNoise }: Manifest): Pick<Definition, "name" | "owner"> {
+function namesOf(
+  { kind, name, owner }: CapturedDefinition,
+  { ownerNoise }: Manifest,
+): Pick<Definition, "name" | "owner"> {
   if (kind === "test" || kind === "module" || /^["'`[]/.test(name))
     return { name: unquote(name).replace(/\s+/g, " "), owner };
   const [, path = "", operator] = /^(.*?)(\boperator\b.*)?$/s.exec(owner ? `${owner}.${name}` : name) ?? [];
@@ -28,14 +31,17 @@ function namesOf({ kind, name, owner }: Found, { ownerNoise }: Manifest): Pick<D
 }
 
 /** A value with members is shown up to the bracket that holds them: `const routes = router({`. */
-function bodyOfValue({ found: { initial }, children: [first] }: Nest, source: SourceText): Extent | undefined {
+function bodyOfValue(
+  { found: { initial }, children: [first] }: DefinitionNode,
+  source: SourceText,
+): Extent | undefined {
   if (!initial || !first) return undefined;
   const opening = source.text.slice(initial.start, Math.min(first.found.start, initial.start + MAX_VALUE_CHARACTERS));
   return { start: initial.start + Math.max(0, opening.search(/[{\n]/)), end: initial.end };
 }
 
-/** `enum Side { Left, Right }` is shorter whole than as three entries. */
-function isOneLiner({ found, children }: Nest, source: SourceText): boolean {
+/** True for a one-line definition such as `enum Side { Left, Right }`, which is shorter whole than as three entries. */
+function isOneLiner({ found, children }: DefinitionNode, source: SourceText): boolean {
   const { startLine, endLine } = source.rangeOf(found);
   const holdsOnlyValues = children.length > 0 && children.every((child) => child.found.kind === "value");
   return holdsOnlyValues && startLine === endLine && found.end - found.start <= MAX_LINE_CHARACTERS;
@@ -48,15 +54,15 @@ function flattenUpTo(source: SourceText, start: number, end: number, maxCharacte
   return clip(source.flatten(start, Math.min(end, start + maxCharacters * 20)), maxCharacters);
 }
 
-const isNameList = ({ role }: Found) => role === "names" || role === "label";
+const isNameList = ({ role }: CapturedDefinition) => role === "names" || role === "label";
 
-function headLimitOf(found: Found, hasBody: boolean): number {
+function headLimitOf(found: CapturedDefinition, hasBody: boolean): number {
   if (isNameList(found)) return MAX_NAMES_CHARACTERS;
   return (hasBody && found.kind === "type" ? undefined : MAX_CHARACTERS[found.kind]) ?? Number.POSITIVE_INFINITY;
 }
 
 /** A definition with no body is shown whole, but for a long initial value. */
-function signatureWithoutBody(found: Found, { start, end }: Extent, source: SourceText): Signature {
+function signatureWithoutBody(found: CapturedDefinition, { start, end }: Extent, source: SourceText): Signature {
   const valueStart = found.kind === "value" && !isNameList(found) ? found.initial?.start : undefined;
   let signature = flattenUpTo(source, start, valueStart ?? end, headLimitOf(found, false));
   if (valueStart !== undefined) {
@@ -68,7 +74,7 @@ function signatureWithoutBody(found: Found, { start, end }: Extent, source: Sour
 
 function signatureBefore(
   body: Extent,
-  { found, children }: Nest,
+  { found, children }: DefinitionNode,
   { start, end }: Extent,
   source: SourceText,
 ): Signature {
@@ -82,15 +88,15 @@ function signatureBefore(
   return { signature: /\w/.test(tail) ? `${head} {} ${tail}` : head, hasBody };
 }
 
-function signatureOf(nest: Nest, extent: Extent, source: SourceText): Signature {
+function signatureOf(nest: DefinitionNode, extent: Extent, source: SourceText): Signature {
   if (isOneLiner(nest, source))
     return { signature: source.flatten(extent.start, extent.end).replace(/[;,]$/, ""), hasBody: false };
   const body = nest.found.body ?? bodyOfValue(nest, source);
   return body ? signatureBefore(body, nest, extent, source) : signatureWithoutBody(nest.found, extent, source);
 }
 
-export function describe(
-  nests: readonly Nest[],
+export function describeDefinitions(
+  nests: readonly DefinitionNode[],
   source: SourceText,
   manifest: Manifest,
   isTopLevel = true,
@@ -120,7 +126,7 @@ export function describe(
       doc: source.summarise(docstring ? [docstring] : comments),
       docStartLine: comments[0] && source.lineAt(comments[0].start),
       isPublic: !isPrivateSection && !privateName?.test(names.name) && !privateSignature?.test(signature),
-      children: each.children.length > 0 ? describe(each.children, source, manifest, false) : [],
+      children: each.children.length > 0 ? describeDefinitions(each.children, source, manifest, false) : [],
     };
   });
   // A file that marks nothing as exported is a script, or exports in some other way.

@@ -27,7 +27,7 @@ export interface Manifest {
   resolver?: ResolverRules;
 }
 
-/** How a language's names are resolved, beyond what its queries say. Lists of names are separated by spaces. */
+/** How a language's names are resolved, beyond what its queries say. docs/resolver.md describes each field. */
 export interface ResolverRules {
   modules: string;
   exports: "marked" | "declared" | "all";
@@ -49,7 +49,7 @@ export interface ResolverRules {
   library: LibraryNames;
 }
 
-/** What the resolver knows of a standard library, which it never reads. */
+/** What the resolver knows of a standard library, which it never reads. Each is a list of names separated by spaces. */
 export interface LibraryNames {
   anyTypes?: string;
   emptyTypes?: string;

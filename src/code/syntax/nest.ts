@@ -1,27 +1,27 @@
 /** Nests what a query found by containment, and decides which definitions are local to a function. */
-import type { Captured, Extent, Found } from "./capture.ts";
+import type { Captured, CapturedDefinition, Extent } from "./capture.ts";
 import { tooComplex } from "./grammar.ts";
 
 const MAX_DEPTH = 100;
 
-/** A function that fills this much of a file this long is the file's real top level. */
+/** A function that fills this share of a file, and is this long, wraps the whole module, so the functions inside it are listed. */
 const CLOSURE = { share: 0.6, minCharacters: 2000 };
 
-export interface Nest {
-  found: Found;
-  children: Nest[];
+export interface DefinitionNode {
+  found: CapturedDefinition;
+  children: DefinitionNode[];
 }
 
 /** What is listed directly inside an extent: everything, all but variables, or nothing. */
 type Visibility = "all" | "code" | "none";
 
 /** An anonymous function, or a definition. */
-type Item = Extent | Found;
+type Item = Extent | CapturedDefinition;
 
 /** An item that is still open, as the items inside it see it. */
 interface Frame extends Extent {
   visibility: Visibility;
-  children: Nest[];
+  children: DefinitionNode[];
   isTest: boolean;
   /** True outside every class, function and decorator. */
   isTopLevel: boolean;
@@ -35,9 +35,9 @@ interface Rules {
   locals: boolean;
 }
 
-const isDefinition = (item: Item): item is Found => "kind" in item;
+const isDefinition = (item: Item): item is CapturedDefinition => "kind" in item;
 
-export function countNested(nests: readonly Nest[]): number {
+export function countNested(nests: readonly DefinitionNode[]): number {
   return nests.reduce((sum, { children }) => sum + 1 + countNested(children), 0);
 }
 
@@ -62,7 +62,7 @@ function frameFor(item: Item, outer: Frame, rules: Rules): Frame {
   return { ...frame, visibility, isTopLevel: outer.isTopLevel && (item.kind === "value" || item.kind === "module") };
 }
 
-function isListed(found: Found, outer: Frame, source: string): boolean {
+function isListed(found: CapturedDefinition, outer: Frame, source: string): boolean {
   if (found.role !== "argument") return outer.visibility === "all" || found.kind !== "value";
   // The options of a bare statement, as in `app.use(cors({ origin }))`, define nothing unless they take lines of their own.
   const isInDefinition = Number.isFinite(outer.end);
@@ -71,18 +71,21 @@ function isListed(found: Found, outer: Frame, source: string): boolean {
   );
 }
 
-function withoutDecoratorArguments(found: readonly Found[], decorators: readonly Extent[]): Found[] {
+function withoutDecoratorArguments(
+  found: readonly CapturedDefinition[],
+  decorators: readonly Extent[],
+): CapturedDefinition[] {
   return found.filter(
     ({ role, start }) => role !== "argument" || !decorators.some((each) => each.start <= start && start < each.end),
   );
 }
 
 /** With `locals`, functions and classes inside function bodies are listed too. */
-export function nest(
+export function nestDefinitions(
   { found, scopes, opens, factories, decorators }: Captured,
   source: string,
   locals = false,
-): Nest[] {
+): DefinitionNode[] {
   const endsOf = (extents: readonly Extent[]) => new Set(extents.map(({ end }) => end));
   const rules = { openEnds: endsOf(opens), factoryEnds: endsOf(factories), sourceLength: source.length, locals };
   const items: Item[] = [...withoutDecoratorArguments(found, decorators), ...scopes];

@@ -4,11 +4,11 @@ import type { LineRange } from "../../text/lines.ts";
 import type { FileOutline, OutlineOptions, Reference } from "../model.ts";
 import { overruns } from "./blocks.ts";
 import type { Captured } from "./capture.ts";
-import { describe } from "./describe.ts";
+import { describeDefinitions } from "./describe.ts";
 import { deadlineFor, type Grammar, loadGrammar } from "./grammar.ts";
 import type { Manifest } from "./languages.ts";
 import { isMinified } from "./minified.ts";
-import { countNested, nest } from "./nest.ts";
+import { countNested, nestDefinitions } from "./nest.ts";
 import { captureDefinitions } from "./recover.ts";
 import { SourceText } from "./source-text.ts";
 
@@ -70,9 +70,9 @@ export async function outlineCode({ text, manifest, options }: OutlineJob): Prom
   const readReferences = (root: Node) => {
     if (options.references) references = findReferences(grammar, root, text, deadlineMs);
   };
-  const countShown = (reading: Captured) => countNested(nest(reading, text));
+  const countShown = (reading: Captured) => countNested(nestDefinitions(reading, text));
   const captured = captureDefinitions(grammar, text, deadlineMs, countShown, readReferences);
-  // The first reading of such a language has its macros blanked, and with them their uses.
+  // In C and C++ the first parse has macros blanked, and their arguments with them, so references need a parse of the real text.
   if (options.references && manifest.preprocessor === "macros") grammar.withTree(text, deadlineMs, readReferences);
   const source = new SourceText(text, captured);
   const imports = captured.imports
@@ -86,7 +86,7 @@ export async function outlineCode({ text, manifest, options }: OutlineJob): Prom
     );
   return {
     language: manifest.name,
-    definitions: describe(nest(captured, text, options.locals), source, manifest),
+    definitions: describeDefinitions(nestDefinitions(captured, text, options.locals), source, manifest),
     imports: [...new Set(imports.map(({ name }) => name))],
     unread: unreadRanges(captured, source),
     references: options.references ? [...imports, ...references] : undefined,

@@ -6,7 +6,7 @@
 import type { Node } from "web-tree-sitter";
 import { applyMasks, blankExtents, keepScripts } from "./blank.ts";
 import { findUnbalancedBlocks } from "./blocks.ts";
-import { type Captured, capture, type Extent, joinCaptures } from "./capture.ts";
+import { type Captured, type Extent, joinCaptures, readCaptures } from "./capture.ts";
 import type { Grammar } from "./grammar.ts";
 import type { Manifest } from "./languages.ts";
 import { preprocess, resolveConditionals } from "./preprocessor/preprocess.ts";
@@ -48,7 +48,7 @@ function inPieces(text: string, whole: Captured, read: Read): Captured {
   return joinCaptures([before, ...cuts.map((start, index) => read(text.slice(start, cuts[index + 1]), start))]);
 }
 
-/** Each try is a parse. Many unbalanced blocks mean that indentation says nothing here. */
+/** How many unbalanced blocks are tried one by one, at a parse each, and all together. With more, the indentation cannot be trusted. */
 const MAX_BLOCKS = { alone: 6, together: 20 };
 
 /** The best reading so far, and the text that it was read from. */
@@ -116,7 +116,7 @@ export function captureDefinitions(
     grammar.withTree(text, deadlineMs, (root) => {
       visit?.(root);
       visit = undefined;
-      return capture(root, grammar.matches("definitions", root, deadlineMs), { manifest, source, offset });
+      return readCaptures(root, grammar.matches("definitions", root, deadlineMs), { manifest, source, offset });
     });
   const read: Read = (text, offset) => {
     if (manifest.preprocessor !== "macros") return parse(text, offset);

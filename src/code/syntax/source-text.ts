@@ -7,7 +7,7 @@ const MAX_DOC_CHARACTERS = 72;
 
 const COMMENT_MARKS =
   /^\s*(?:[rRuU]?(?:"""|'''|["'])|\/\*+!?|\*+(?!\/)|\/{2,}!?|#+|-{2,}(?:\[\[)?|=begin|@\w*doc (?:~[sS])?"+)?|(?:\*+\/|"""|''')\s*$/g;
-/** Lines for tools, and rules made of one character. */
+/** Comment lines that are no documentation: directives for linters and compilers, and dividers such as `-----`. */
 const NOT_PROSE =
   /^(?:go:|!\/|@(?:doc|ts-)|eslint|biome-|prettier-|noqa|nolint|type:|pylint|shellcheck|:nodoc|[^\p{L}]*$)/u;
 const STRING_OR_PADDING = /"[^"]{0,200}"|'[^']{0,200}'|[ \t]{2,}|\t/g;
@@ -58,13 +58,13 @@ function outermost<Item extends Extent>(sorted: readonly Item[]): Item[] {
   });
 }
 
-type Aside = Extent & { isComment: boolean };
+type Trivia = Extent & { isComment: boolean };
 
 export class SourceText {
   readonly text: string;
   readonly #lineStarts = [0];
   readonly #comments: Extent[];
-  readonly #asides: Aside[];
+  readonly #trivia: Trivia[];
   readonly #docstrings: Extent[];
 
   constructor(text: string, { comments, decorators, docstrings }: Captured) {
@@ -74,7 +74,7 @@ export class SourceText {
     this.#comments = outermost(comments.toSorted(byStart));
     // Some grammars count the comment after a decorator as part of it.
     const bare = decorators.map(({ start, end }) => ({ start, end: this.codeEnd({ start, end }), isComment: false }));
-    this.#asides = outermost([...this.#comments.map((each) => ({ ...each, isComment: true })), ...bare].sort(byStart));
+    this.#trivia = outermost([...this.#comments.map((each) => ({ ...each, isComment: true })), ...bare].sort(byStart));
     this.#docstrings = docstrings.toSorted(byStart);
   }
 
@@ -97,17 +97,17 @@ export class SourceText {
     }
   }
 
-  /** On one line, without comments, and with long decorators cut. */
+  /** The source from `start` to `end` on one line, without comments, and with long decorators cut. */
   flatten(start: number, end: number): string {
     let flat = "";
     let at = start;
-    for (let index = this.#firstAsideFrom(start); ; index++) {
-      const aside = this.#asides[index];
-      if (!aside || aside.start >= end) return joinLines(flat + this.text.slice(at, end));
-      flat += this.text.slice(at, aside.start);
-      if (aside.isComment) flat += this.text.slice(aside.start, aside.end).replace(/[^\n]+/g, "");
-      else flat += clip(joinLines(this.#withoutComments(aside)), MAX_DECORATOR_CHARACTERS);
-      at = aside.end;
+    for (let index = this.#firstTriviaFrom(start); ; index++) {
+      const item = this.#trivia[index];
+      if (!item || item.start >= end) return joinLines(flat + this.text.slice(at, end));
+      flat += this.text.slice(at, item.start);
+      if (item.isComment) flat += this.text.slice(item.start, item.end).replace(/[^\n]+/g, "");
+      else flat += clip(joinLines(this.#withoutComments(item)), MAX_DECORATOR_CHARACTERS);
+      at = item.end;
     }
   }
 
@@ -116,17 +116,17 @@ export class SourceText {
     const comments: Extent[] = [];
     let start = definitionStart;
     let reached = start;
-    for (let index = this.#firstAsideFrom(start) - 1; index >= 0; index--) {
-      const aside = this.#asides[index] as Aside;
-      const isAdjacent = this.#skipSpaceBack(reached) <= aside.end;
+    for (let index = this.#firstTriviaFrom(start) - 1; index >= 0; index--) {
+      const item = this.#trivia[index] as Trivia;
+      const isAdjacent = this.#skipSpaceBack(reached) <= item.end;
       if (!isAdjacent) break;
-      const isDocBlock = comments.length === 0 && this.#isDocBlock(aside);
-      const blankLines = this.lineAt(reached) - this.rangeOf(aside).endLine - 1;
-      if (aside.isComment && blankLines > Number(isDocBlock)) break;
-      if (!aside.isComment) start = aside.start;
-      else if (this.#startsLine(aside.start)) comments.unshift(aside);
+      const isDocBlock = comments.length === 0 && this.#isDocBlock(item);
+      const blankLines = this.lineAt(reached) - this.rangeOf(item).endLine - 1;
+      if (item.isComment && blankLines > Number(isDocBlock)) break;
+      if (!item.isComment) start = item.start;
+      else if (this.#startsLine(item.start)) comments.unshift(item);
       else if (!this.#followsDecorator(index)) break;
-      reached = aside.start;
+      reached = item.start;
     }
     return { start, comments };
   }
@@ -181,12 +181,12 @@ export class SourceText {
   }
 
   #followsDecorator(index: number): boolean {
-    const [before, comment] = [this.#asides[index - 1], this.#asides[index]];
+    const [before, comment] = [this.#trivia[index - 1], this.#trivia[index]];
     return before?.isComment === false && this.#skipSpaceBack(comment?.start ?? 0) <= before.end;
   }
 
-  #firstAsideFrom(offset: number): number {
-    return lowerBound(this.#asides, ({ start }) => start >= offset);
+  #firstTriviaFrom(offset: number): number {
+    return lowerBound(this.#trivia, ({ start }) => start >= offset);
   }
 
   #skipSpaceBack(offset: number): number {

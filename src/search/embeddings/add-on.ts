@@ -31,7 +31,7 @@ export function addOnPath(...parts: string[]): string {
   return path.resolve(chosen ? expandHome(chosen) : statePath("embeddings"), ...parts);
 }
 
-/** Written last, so that an install that was interrupted does not count. */
+/** The file that marks a finished install. It is written last, so that an interrupted one does not count. */
 const runtimeStamp = () => addOnPath("runtime", `installed-${RUNTIME.version}`);
 
 export function modelPath(file: string): string {
@@ -83,7 +83,7 @@ export async function downloadModel(): Promise<void> {
   }
 }
 
-/** Leaves anything else in a folder that the user chose. */
+/** Removes only what the install put there, since the user may have chosen a folder that holds other things. */
 export function removeAddOn(): void {
   for (const part of ["runtime", "model"]) rmSync(addOnPath(part), { recursive: true, force: true });
 }

@@ -24,7 +24,7 @@ const MAX_CHARACTERS = MAX_TOKENS * 8;
 async function loadModel() {
   const runtime: Runtime = createRequire(addOnPath("runtime", "package.json"))(RUNTIME.name);
   const tokenizer = new Tokenizer(JSON.parse(readFileSync(modelPath(MODEL.tokenizer), "utf8")), {});
-  // One thread: this is background work beside the user's builds and tests.
+  // The model gets one thread, since it runs in the background beside the user's builds and tests.
   const session = await runtime.InferenceSession.create(modelPath(MODEL.weights), { intraOpNumThreads: 1 });
 
   // Texts go one at a time. The weights are quantised with a scale per run, so a batch would change each vector.

@@ -5,7 +5,7 @@ import { detailsOf, type IndexEntry } from "../index/entry.ts";
 import { identifiersOf, wordsOf } from "../terms.ts";
 
 const MAX_WORDS = 70;
-/** A longer file is a table of near-equal entries, and its first chunks speak for the rest. */
+/** Only this many chunks of a file are embedded. A file with more is a table of near-equal entries. */
 const MAX_PASSAGES = 400;
 
 const SYNTAX = new Set(

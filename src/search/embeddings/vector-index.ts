@@ -11,9 +11,9 @@ import { passagesOf } from "./passages.ts";
 
 export interface FileVectors {
   name: string;
-  /** Of the text that the vectors were made from. */
+  /** The hash of the text that the vectors were made from. */
   hash: string;
-  /** That of the entry whose chunks they are of. Absent in the first revision. */
+  /** The revision of the index entry whose chunks were embedded. Absent in the first revision. */
   revision?: number;
   /** For each vector: its chunk, and a hash of its passage, by which an edited file keeps its unchanged vectors. */
   chunks: [position: number, passage: number][];
@@ -22,7 +22,7 @@ export interface FileVectors {
 }
 
 const SIZE = MODEL.dimensions;
-/** No dimension of this model's unit vectors is far above 0.25, so this fills a byte. */
+/** Scales a dimension to a signed byte. None of this model's is far above 0.25. */
 const SCALE = 400;
 const BATCH_PASSAGES = 16;
 const SAVE_AFTER_MS = 15_000;
@@ -64,7 +64,7 @@ export class VectorIndex {
     this.#shards = new Shards(files.root, "vectors");
   }
 
-  /** Never those of an earlier text. */
+  /** The file's vectors, unless they were made from an earlier text of it. */
   vectorsOf({ name, entry }: IndexedFile): FileVectors | undefined {
     const vectors = this.#byName.get(name);
     return vectors?.hash === entry.hash && vectors.revision === entry.revision ? vectors : undefined;

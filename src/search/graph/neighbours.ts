@@ -6,7 +6,7 @@
 import path from "node:path";
 import type { Reference } from "../../code/model.ts";
 import { moduleSystemOf } from "../../code/resolve/modules/imports.ts";
-import { isSideFile } from "../../code/source.ts";
+import { isSecondaryFile } from "../../code/source.ts";
 import { familyOf, findLanguage } from "../../code/syntax/languages.ts";
 import type { Workspace } from "../../system/workspace.ts";
 import type { Chunk } from "../index/chunks.ts";
@@ -37,9 +37,9 @@ const RELATIONS: Record<Reference["kind"], [outward: string, inward: string]> = 
 };
 const KINDS = Object.keys(RELATIONS);
 
-/** Each file that is looked into costs a parse of its details. */
+/** At most this many files are checked for edges to a hit, since each check decodes that file's stored chunks. */
 const MAX_INSPECTED_FILES = 12;
-const MAX_RIVALS = 30;
+const MAX_NAMESAKES = 30;
 
 const familyOfFile = ({ entry }: IndexedFile) => familyOf(entry.language);
 const isBeside = (first: IndexedFile, second: IndexedFile) => path.dirname(first.file) === path.dirname(second.file);
@@ -86,8 +86,8 @@ function findDefinition(
         familyOfFile(file) === familyOfFile(from.file) &&
         chunksHolding(file.postings, key).length > 0,
     )
-    .filter((file) => !isSideFile(file.name) || isSideFile(from.file.name));
-  if (definers.length > MAX_RIVALS) return undefined;
+    .filter((file) => !isSecondaryFile(file.name) || isSecondaryFile(from.file.name));
+  if (definers.length > MAX_NAMESAKES) return undefined;
   const scopes = [
     () => definers.filter((file) => importsOf(from.file, workspace).has(file)),
     () =>
@@ -119,7 +119,8 @@ function* outwardOf(place: ChunkInFile, workspace: Workspace): Generator<Neighbo
 
 /** The project's own code first, and other files before the chunk's own, which the agent is about to see. */
 function inspectionOrder(files: IndexedFile[], home: IndexedFile): IndexedFile[] {
-  const costOf = (file: IndexedFile) => (isSideFile(file.name) ? 3 : file === home ? 2 : isBeside(file, home) ? 0 : 1);
+  const costOf = (file: IndexedFile) =>
+    isSecondaryFile(file.name) ? 3 : file === home ? 2 : isBeside(file, home) ? 0 : 1;
   return files
     .map((file) => ({ file, cost: costOf(file) }))
     .sort((first, second) => first.cost - second.cost || (first.file.name < second.file.name ? -1 : 1))

@@ -1,6 +1,6 @@
 /** Reads and outlines one file, and makes its entry. A change to its chunks or postings needs a new `ENTRY_REVISION`. */
 import path from "node:path";
-import { type Nested, namePath, walkDefinitions } from "../../code/definitions.ts";
+import { type NestedDefinition, namePath, walkDefinitions } from "../../code/definitions.ts";
 import type { Definition, FileOutline } from "../../code/model.ts";
 import { languageOf, outlineText } from "../../code/outline.ts";
 import { isMinified } from "../../code/syntax/minified.ts";
@@ -46,15 +46,19 @@ function penaltyOf({ kind, isPublic, hasBody }: Definition, isTopLevel: boolean)
 }
 
 /** How likely a definition is the one meant by its bare name, from 1 to 10. */
-function prominenceOf({ definition, ancestors }: Nested): number {
+function prominenceOf({ definition, ancestors }: NestedDefinition): number {
   const [local, member, top] = PROMINENCE[definition.kind];
   if (ancestors.some(({ kind }) => kind === "function" || kind === "test")) return local - penaltyOf(definition, false);
   const isMember = definition.owner !== undefined || ancestors.some(({ kind }) => kind !== "module");
   return (isMember ? member : top) - penaltyOf(definition, !isMember);
 }
 
-/** A file that imports much and defines next to nothing only passes names on. */
-function isReExporting(name: string, outline: FileOutline | undefined, definitions: readonly Nested[]): boolean {
+/** True for a folder's index file that imports much and defines next to nothing, and so only passes names on. */
+function isReExporting(
+  name: string,
+  outline: FileOutline | undefined,
+  definitions: readonly NestedDefinition[],
+): boolean {
   const own = definitions.filter(({ definition: { kind } }) => kind !== "value" && kind !== "module").length;
   const isFolderFile = /(?:^|\/)(?:index|__init__|mod|lib|prelude)\.[\w.]+$/.test(name);
   return isFolderFile && own * 2 < (outline?.imports.length ?? 0);
@@ -72,7 +76,12 @@ function postText(builder: PostingsBuilder, lines: readonly string[], owners: In
   }
 }
 
-function postNames(builder: PostingsBuilder, definitions: Nested[], chunks: Chunk[], owners: Int32Array): void {
+function postNames(
+  builder: PostingsBuilder,
+  definitions: NestedDefinition[],
+  chunks: Chunk[],
+  owners: Int32Array,
+): void {
   for (const nested of definitions) {
     const { name, startLine } = nested.definition;
     const chunk = owners[startLine - 1] ?? -1;

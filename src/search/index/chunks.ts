@@ -1,5 +1,5 @@
 /** Cuts a file into chunks along its outline. Each line belongs to one chunk: the innermost around it. */
-import { documentedRange, type Nested, qualifiedName, walkDefinitions } from "../../code/definitions.ts";
+import { documentedRange, type NestedDefinition, qualifiedName, walkDefinitions } from "../../code/definitions.ts";
 import type { Definition, Reference } from "../../code/model.ts";
 import type { LineRange } from "../../text/lines.ts";
 
@@ -32,19 +32,19 @@ function isKeptWhole(definition: Definition): boolean {
 }
 
 /** A field of a class is part of the class. */
-function isChunk({ definition, ancestors }: Nested): boolean {
+function isChunk({ definition, ancestors }: NestedDefinition): boolean {
   const isField = definition.kind === "value" && ancestors.some(({ kind }) => kind !== "module");
   return !(isField && lineCountOf(definition) < 6) && !ancestors.some(isKeptWhole);
 }
 
-/** Long decorators go first, so that the name stays. */
+/** Cuts a signature to length. Long decorators are dropped first, so that the name stays in it. */
 function shorten(signature: string, name: string): string {
   const nameAt = signature.indexOf(` ${name}(`);
   const start = nameAt > MAX_SIGNATURE_CHARACTERS / 3 ? signature.lastIndexOf(") ", nameAt) + 1 : 0;
   return (start > 0 ? "…" : "") + signature.slice(start, start + MAX_SIGNATURE_CHARACTERS);
 }
 
-function chunkOf(nested: Nested): Chunk {
+function chunkOf(nested: NestedDefinition): Chunk {
   const { kind, name, signature, startLine, children } = nested.definition;
   // A hit on a section means its own text, not that of the sections under it.
   const firstChild = kind === "heading" ? children.find((child) => child.kind === "heading") : undefined;

@@ -12,7 +12,7 @@ export interface IndexEntry {
   /** Relative to the root, with forward slashes. */
   name: string;
   stamp?: Stamp;
-  /** Of the decoded text. */
+  /** The hash of the decoded text. */
   hash: string;
   /** Absent in the first revision. */
   revision?: number;
@@ -20,17 +20,17 @@ export interface IndexEntry {
   language?: string;
   /** Why the file has no chunks. */
   skipped?: "too large" | "minified" | "not readable as text";
-  /** What its text gives away. */
+  /** A kind of file that ranks lower, where only its text shows that. */
   trait?: "generated" | "re-exports";
   termCount: number;
   chunkCount: number;
   postingCount: number;
-  /** The postings, then one shape for each chunk, then `Details` as JSON. */
+  /** The postings, then one shape for each chunk, then `EntryDetails` as JSON. */
   data: Uint8Array;
 }
 
-/** What only hits need, so that it stays bytes for every other file. */
-export interface Details {
+/** The part of an entry that only a hit needs. It stays encoded for every other file. */
+export interface EntryDetails {
   chunks: Chunk[];
   imports: string[];
 }
@@ -46,7 +46,7 @@ export const lengthIn = (shape: number) => shape >>> 4;
 
 type ChunkRow = [number, number, number, string, string, string, Chunk["references"]];
 
-export function packData(postings: Postings, shapes: Uint32Array, { chunks, imports }: Details): Uint8Array {
+export function packData(postings: Postings, shapes: Uint32Array, { chunks, imports }: EntryDetails): Uint8Array {
   const rows = chunks.map(
     (each): ChunkRow => [
       each.firstLine,
@@ -75,9 +75,9 @@ export function shapesOf({ data, postingCount, chunkCount }: IndexEntry): Uint32
 }
 
 const MAX_CACHED_DETAILS = 200;
-const cache = new Map<Uint8Array, Details>();
+const cache = new Map<Uint8Array, EntryDetails>();
 
-export function detailsOf(entry: IndexEntry): Details {
+export function detailsOf(entry: IndexEntry): EntryDetails {
   const cached = cache.get(entry.data);
   if (cached) return cached;
   const json = new TextDecoder().decode(entry.data.subarray(8 * entry.postingCount + 4 * entry.chunkCount));

@@ -16,7 +16,7 @@ export interface IndexedFile {
   slot: number;
 }
 
-/** A typical file's 500 distinct terms fill 3% of the buckets. */
+/** Term hashes fall into 2^14 buckets, of which a typical file's 500 distinct terms fill 3%. */
 const BUCKET_BITS = 14;
 const bucketOf = (hash: number) => hash >>> (32 - BUCKET_BITS);
 

@@ -34,7 +34,7 @@ export function indexNameOf(fileName: string): IndexName | undefined {
   return DOCS.has(extension) || DOCS_NAME.test(base) ? "docs" : "code";
 }
 
-/** A larger file is generated code or data. */
+/** Files over these sizes are not indexed, since they are generated code or data. */
 export const MAX_INDEXED_BYTES: Record<IndexName, number> = {
   code: 2 * 1024 ** 2,
   docs: 1024 ** 2,

@@ -12,7 +12,7 @@ import { indexFolderOf } from "./store.ts";
 import { inTurns } from "./turns.ts";
 
 /** A file or folder with the stamp that it had when the listing was made. */
-type Witness = [file: string, stamp: Stamp | undefined];
+type StampedPath = [file: string, stamp: Stamp | undefined];
 
 export interface RootListing {
   names: Set<string>;
@@ -21,8 +21,8 @@ export interface RootListing {
   /** The workspace's roots and deny patterns. */
   rules: string;
   /** A folder's stamp changes when a file is added, removed or renamed in it. The root is first. */
-  folders: Witness[];
-  ignoreFiles: Witness[];
+  folders: StampedPath[];
+  ignoreFiles: StampedPath[];
 }
 
 const MAX_FILES = 100_000;
@@ -39,7 +39,7 @@ function ignoreFilesAbove(folder: string): string[] {
 /** A folder without listed files is empty or ignored. It is watched, and so is what is under it until files appear. */
 const MAX_UNLISTED_CHILDREN = 8;
 
-async function findWitnesses(root: string, files: readonly string[], madeMs: number) {
+async function stampFolders(root: string, files: readonly string[], madeMs: number) {
   const listed = foldersHolding(root, files);
   const folders = new Set(listed);
   const ignoreFiles = ignoreFilesAbove(root);
@@ -53,7 +53,7 @@ async function findWitnesses(root: string, files: readonly string[], madeMs: num
     }
   });
   const stampAll = async (paths: Iterable<string>) => {
-    const witnesses: Witness[] = [];
+    const witnesses: StampedPath[] = [];
     await inTurns(paths, (file) => witnesses.push([file, settledStampOf(file, madeMs)]));
     return witnesses;
   };
@@ -82,11 +82,12 @@ export async function makeListing(workspace: Workspace, root: string): Promise<R
     unlisted: findUnlisted(workspace, root, files),
     madeMs,
     rules: rulesOf(workspace),
-    ...(await findWitnesses(root, files, madeMs)),
+    ...(await stampFolders(root, files, madeMs)),
   };
 }
 
-const areUnchanged = (witnesses: readonly Witness[]) => witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
+const areUnchanged = (witnesses: readonly StampedPath[]) =>
+  witnesses.every(([file, stamp]) => isUnchanged(file, stamp));
 
 /** What a watch on the folders cannot tell: the rules, ignore files above the root, and a root that was swapped. */
 export function hasSameRules({ rules, folders, ignoreFiles }: RootListing, workspace: Workspace): boolean {

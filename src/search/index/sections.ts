@@ -17,7 +17,7 @@ const READERS: [extensions: RegExp, read: TitleReader][] = [
   [/^\.(?:ini|cfg|conf|service)$/, matching(/^\[(.+)\]/)],
 ];
 
-/** Flat: each section runs to the next title of any level. */
+/** A file's sections, not nested: each runs to the next title of any level. */
 export function findSections(fileName: string, lines: readonly string[]): Definition[] {
   const extension = path.extname(fileName).toLowerCase();
   const read = READERS.find(([extensions]) => extensions.test(extension))?.[1];

@@ -1,7 +1,7 @@
 /** Tells, from one `lstat`, whether a file or folder may have changed. */
 import { lstatSync } from "node:fs";
 
-/** The change time gives away an edit that kept the size and put the modification time back. */
+/** A file's size and times. The change time shows even an edit that kept the size and put the modification time back. */
 export type Stamp = [bytes: number, modifiedMs: number, changedMs: number];
 
 const ABSENT: Stamp = [-1, 0, 0];

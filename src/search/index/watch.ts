@@ -8,7 +8,7 @@ import { setImmediate } from "node:timers/promises";
 /** ext2-4, XFS, Btrfs, ZFS, F2FS, tmpfs and overlayfs. */
 const LOCAL_FILE_SYSTEMS = [0xef53, 0x58465342, 0x9123683e, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630];
 
-/** Watches are rationed for each user, whose editor needs them too. */
+/** Linux limits each user's inotify watches, and their editor needs some too, so an index takes at most this share. */
 const SHARE_OF_WATCHES = 0.2;
 
 function mayWatch(root: string, folderCount: number): boolean {
@@ -18,13 +18,13 @@ function mayWatch(root: string, folderCount: number): boolean {
 
 export class Watch {
   #watchers: FSWatcher[] = [];
-  #isStirred = true;
+  #hasEvents = true;
 
   constructor(root: string, folders: readonly string[]) {
     try {
       for (const folder of mayWatch(root, folders.length) ? folders : []) {
         const watcher = watch(folder, { persistent: false }, () => {
-          this.#isStirred = true;
+          this.#hasEvents = true;
         });
         this.#watchers.push(watcher.on("error", () => this.close()));
       }
@@ -38,9 +38,9 @@ export class Watch {
     // Two turns span a whole poll phase of the event loop, in which queued events are delivered.
     await setImmediate();
     await setImmediate();
-    const wasStirred = this.#isStirred;
-    this.#isStirred = false;
-    return wasStirred || this.#watchers.length === 0;
+    const hadEvents = this.#hasEvents;
+    this.#hasEvents = false;
+    return hadEvents || this.#watchers.length === 0;
   }
 
   close(): void {

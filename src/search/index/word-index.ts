@@ -19,7 +19,7 @@ import { SHARD_COUNT, Shards, shardOf, shardsInTurn } from "./store.ts";
 import { inTurns } from "./turns.ts";
 import { Watch } from "./watch.ts";
 
-/** Each worker holds its own grammars, about 120 MB. */
+/** Workers are few because each holds its own grammars, about 120 MB. */
 const MAX_WORKERS = 3;
 /** Up to this much text is read on the main thread, which is quicker than starting a worker. */
 const INLINE_BYTES = 150_000;
@@ -60,7 +60,7 @@ export class WordIndex {
     return this.#inOrder(() => this.#check(workspace));
   }
 
-  /** For after a search, so that the next one sees what the listing's witnesses missed. */
+  /** Lists the files again if the listing is old. It runs after a search, so that the next sees changes that no folder's stamp showed. */
   relistIfOld(workspace: Workspace): void {
     void this.#inOrder(async () => {
       if (Date.now() - (this.#listing?.madeMs ?? 0) > RELIST_MS) await this.#relist(workspace);

@@ -3,8 +3,8 @@ import { closeness, type FileVectors } from "../embeddings/vector-index.ts";
 import { fuseRankings } from "../fuse.ts";
 import type { IndexedFile } from "../index/file-set.ts";
 import { byScore, type RankedFile, type WordRanking } from "./by-words.ts";
+import { penaltiesFor } from "./penalty.ts";
 import type { Query } from "./query.ts";
-import { standingFor } from "./standing.ts";
 
 export interface QueryMeaning {
   vector: Float32Array;
@@ -15,7 +15,7 @@ export interface QueryMeaning {
 const FUSION = { damping: 5, meaningWeight: 0.7 };
 /** A file's closeness is its best chunk's, plus these shares of its next two chunks' and of its mean vector's. */
 const SHARE = { next: 0.3, whole: 0.5 };
-/** Unrelated texts reach this cosine. */
+/** Even unrelated texts reach this cosine, so a lower one is no evidence. */
 const NOISE_COSINE = 0.2;
 /** Puts a cosine on the scale of a chunk's BM25. */
 const COSINE_WEIGHT = 2;
@@ -48,9 +48,9 @@ export function fuseWithMeaning(
   files: readonly IndexedFile[],
   meaning: QueryMeaning,
 ): RankedFile[] {
-  const standingOf = standingFor(query);
+  const penaltyOf = penaltiesFor(query);
   // Cosines lie closer together than BM25 scores, so a penalty is applied more gently.
-  const weigh = (file: IndexedFile, score: number) => score * Math.sqrt(standingOf(file).factor);
+  const weigh = (file: IndexedFile, score: number) => score * Math.sqrt(penaltyOf(file).factor);
   // Whole files pick the candidates, which spares a large project a pass over every chunk.
   const nearest = files
     .flatMap((file) => {

@@ -5,11 +5,11 @@ import { kindIn, lengthIn } from "../index/entry.ts";
 import type { FileSet, IndexedFile } from "../index/file-set.ts";
 import { chunkAt, chunksHolding, countAt, IN, KEY, placesAt, seekPostings } from "../index/postings.ts";
 import { scorePath } from "./by-path.ts";
+import { type FilePenalty, penaltiesFor } from "./penalty.ts";
 import type { Concept, Query, WeighedConcept } from "./query.ts";
-import { type Standing, standingFor } from "./standing.ts";
 
-/** The parts of a score, each before its file's standing is applied. `--explain` prints them. */
-export interface Parts {
+/** The parts of a score, each before its file's penalty is applied. `--explain` prints them. */
+export interface ScoreParts {
   /** BM25 of the best chunk, in which the words of its name count more. */
   chunk: number;
   /** BM25 of the whole file. */
@@ -25,8 +25,8 @@ export interface Parts {
 export interface RankedFile {
   file: IndexedFile;
   score: number;
-  parts: Parts;
-  standing: Standing;
+  parts: ScoreParts;
+  penalty: FilePenalty;
   /** The chunks that match, best first. `coverage` is the share of the query's weight that one holds. */
   chunks: { position: number; score: number; coverage: number }[];
   /** Present when vectors took part. Ranks count from 1, and 0 is none. */
@@ -182,7 +182,7 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     }
   }
   const definers = findDefiners(query, lookUp);
-  const standingOf = standingFor(query);
+  const penaltyOf = penaltiesFor(query);
   const definesWeight = query.isSymbol ? WEIGHT.definesAlone : WEIGHT.definesInSentence;
 
   const matchOf = (file: IndexedFile): RankedFile => {
@@ -197,20 +197,20 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
     }
     // A file that matches by its path alone is shown by its first chunk.
     if (chunks.length === 0 && whole) chunks.push({ position: 0, score: 0, coverage: whole.path });
-    const parts: Parts = {
+    const parts: ScoreParts = {
       chunk: best,
       file: WEIGHT.file * (whole?.file ?? 0),
       path: WEIGHT.path * scorePath(file, concepts),
       more: (WEIGHT.more * next.reduce((sum, score) => sum + score, 0)) / 3,
       defines: definesWeight * Math.max(0, ...defined.values()),
     };
-    const standing = standingOf(file);
-    const score = standing.factor * Object.values(parts).reduce((sum, part) => sum + part, 0);
+    const penalty = penaltyOf(file);
+    const score = penalty.factor * Object.values(parts).reduce((sum, part) => sum + part, 0);
     return {
       file,
       score,
       parts,
-      standing,
+      penalty,
       chunks: chunks.sort((a, b) => b.score - a.score || a.position - b.position),
     };
   };
@@ -218,7 +218,7 @@ export function rankByWords(query: Query, files: readonly IndexedFile[], limit: 
   const roughly = (file: IndexedFile) => {
     const { file: text = 0, path: inPath = 0 } = wholes.get(file) ?? {};
     return (
-      standingOf(file).factor * (text + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])))
+      penaltyOf(file).factor * (text + inPath + definesWeight * Math.max(0, ...(definers.get(file)?.values() ?? [])))
     );
   };
   const candidates = [...new Set([...wholes.keys(), ...definers.keys()])].map((file) => ({

@@ -6,7 +6,7 @@ import { fuseWithMeaning, type QueryMeaning } from "./by-meaning.ts";
 import { type RankedFile, rankByWords } from "./by-words.ts";
 import type { Query, WeighedConcept } from "./query.ts";
 
-export interface Ranked {
+export interface SearchRanking {
   /** Best first. */
   matches: RankedFile[];
   concepts: WeighedConcept[];
@@ -37,7 +37,7 @@ function rankIn(
   query: Query,
   candidates: readonly IndexedFile[],
   { limit, meaning }: Options,
-): Ranked {
+): SearchRanking {
   const files = index === "all" ? candidates : candidates.filter(({ entry }) => entry.index === index);
   const words = rankByWords(query, files, limit);
   // An exact name needs no second opinion.
@@ -49,7 +49,7 @@ function rankIn(
 }
 
 /** With no index named: code. Where code has no good hit and docs or config do, theirs and code's take turns. */
-export function rankFiles(query: Query, files: readonly IndexedFile[], options: Options): Ranked {
+export function rankFiles(query: Query, files: readonly IndexedFile[], options: Options): SearchRanking {
   const first = rankIn(options.index ?? "code", query, files, options);
   const others = options.index || !first.isWeak ? [] : files.filter(({ entry }) => entry.index !== "code");
   if (others.length === 0) return first;

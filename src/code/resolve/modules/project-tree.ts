@@ -138,10 +138,6 @@ export class ProjectTree {
     return [...this.#opened.values()].find((opened) => isSourceOf(opened, realPath));
   }
 
-  get openedPackages(): OpenedPackage[] {
-    return [...this.#opened.values()];
-  }
-
   /** A pattern may name a file as it is reached, as it really lies, or through the link by which its package is installed. */
   #isDenied(file: string): boolean {
     const real = this.realPathOf(file);

@@ -3,7 +3,7 @@ import type { IndexedFile } from "../index/file-set.ts";
 import { termsOf } from "../terms.ts";
 import type { Query } from "./query.ts";
 
-export interface Standing {
+export interface FilePenalty {
   factor: number;
   reason?: string;
 }
@@ -88,7 +88,7 @@ function rolesOf(file: IndexedFile): Role[] {
   return found;
 }
 
-export function standingFor(query: Query): (file: IndexedFile) => Standing {
+export function penaltiesFor(query: Query): (file: IndexedFile) => FilePenalty {
   const asked = new Set(termsOf(query.text));
   const unwanted = new Set(ROLES.filter(({ askedBy }) => !askedBy.some((term) => asked.has(term))));
   return (file) => rolesOf(file).find((role) => unwanted.has(role)) ?? { factor: 1 };
