@@ -1,9 +1,11 @@
 // Outlines against other parsers' definitions and two peers. THRESH_BENCH_MISSES=Go,Rust (or all) lists misses instead.
+
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { qualifiedName, walkDefinitions } from "../src/code/definitions.ts";
 import { renderInFull, skeletonOf } from "../src/code/file-skeleton.ts";
 import { outlineText } from "../src/code/outline.ts";
+import { DEFAULT_REPLY_LIMIT } from "../src/text/reply-limit.ts";
 import { countTokens, npmInstalled, percent, printTable, run, SCRATCH, timeSideBySide } from "./lib/harness.ts";
 import { SOURCES, sampleFiles } from "./lib/outline/sources.ts";
 
@@ -89,7 +91,7 @@ async function measureSpeedAndMemory() {
   const file = path.join(SCRATCH, "large.py");
   writeFileSync(file, large);
   const times = await timeSideBySide({
-    thresh: () => skeletonOf({ name: file, text: readFileSync(file, "utf8") }),
+    thresh: () => skeletonOf({ name: file, text: readFileSync(file, "utf8") }, { room: DEFAULT_REPLY_LIMIT }),
     peer: () => run(astGrep(), ["outline", file], { env }),
   });
   console.log(

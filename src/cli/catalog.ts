@@ -1,7 +1,7 @@
 /** `thresh tools` and `thresh proxy`. */
 import path from "node:path";
 import { type Command, Option } from "commander";
-import { HOST_NAMES } from "../hosts/list.ts";
+import { HOST_NAMES, replyLimitOfClient } from "../hosts/list.ts";
 import { expandHome } from "../system/folders.ts";
 import { parsePositive } from "./options.ts";
 
@@ -29,7 +29,7 @@ export function addCatalogCommands(program: Command): void {
         import("../catalog/proxy/host-transport.ts"),
         import("../mcp/lifetime.ts"),
       ]);
-      const { server, stop } = await createProxy(config);
+      const { server, stop } = await createProxy(config, replyLimitOfClient);
       await serveStdio(server, stop, new HostTransport());
     });
 }

@@ -1,24 +1,23 @@
-/** The room left in a reply: tokens if the caller set a budget, and always characters and lines. */
+/** The room left in a reply: tokens if the caller set a budget, and always the host's limit. */
 import { countLines } from "../text/lines.ts";
-import { BODY_LIMIT } from "../text/reduction.ts";
-import { countFitting, isOverdrawn, minus, type Size } from "../text/size.ts";
+import { bodyRoom } from "../text/reply-limit.ts";
+import { asciiSize, countFitting, isWithin, type Size, sizeOfRow } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 
 /** Token estimates can be a tenth under the real count, so only this share of a budget is used. */
 const ESTIMATE_MARGIN = 0.9;
 
-export function roomFor(maxTokens = Number.POSITIVE_INFINITY): Size {
-  return { tokens: maxTokens * ESTIMATE_MARGIN, ...BODY_LIMIT };
+export function roomFor(replyLimit: Size, maxTokens = Number.POSITIVE_INFINITY): Size {
+  return { ...bodyRoom(replyLimit), tokens: maxTokens * ESTIMATE_MARGIN };
 }
 
 /** The size of `text` as whole lines. */
 export function sizeOfText(text: string): Size {
-  if (text === "") return { tokens: 0, characters: 0, lines: 0 };
-  return { tokens: estimateTokens(`${text}\n`), characters: text.length + 1, lines: countLines(text) };
+  return text === "" ? asciiSize(0) : { ...sizeOfRow(text, estimateTokens(`${text}\n`)), lines: countLines(text) };
 }
 
 export function fits(text: string, room: Size): boolean {
-  return text.length <= room.characters && !isOverdrawn(minus(room, sizeOfText(text)));
+  return text.length <= room.characters && isWithin(sizeOfText(text), room);
 }
 
 /** As many of the first `lines` as fit. */

@@ -3,7 +3,7 @@ import { countLines, type LineRange } from "../text/lines.ts";
 import { minus, type Size } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { plural } from "../text/words.ts";
-import { fits, roomFor, sizeOfText, takeFitting } from "./budget.ts";
+import { fits, sizeOfText, takeFitting } from "./budget.ts";
 import { walkDefinitions } from "./definitions.ts";
 import type { Definition, FileOutline } from "./model.ts";
 import { languageOf } from "./outline.ts";
@@ -23,8 +23,7 @@ const MIN_DATA_TOKENS = 600;
 const DOCS = { alwaysTokens: 300, maxShare: 0.2 };
 
 export interface SkeletonOptions {
-  /** Default: the reply limit. */
-  room?: Size;
+  room: Size;
   depth?: number;
   /** Outline only the definitions in these lines. They are paged rather than thinned. */
   range?: LineRange;
@@ -101,10 +100,7 @@ function roomForData(source: Named, outline: FileOutline, room: Size): Size {
 }
 
 /** `name` is the path as the reply spells it. Throws a `UserError` for a file that has no outline and is not small. */
-export async function skeletonOf(
-  source: Named,
-  { room = roomFor(), depth, range }: SkeletonOptions = {},
-): Promise<string> {
+export async function skeletonOf(source: Named, { room, depth, range }: SkeletonOptions): Promise<string> {
   const isKnown = languageOf(source.name, source.text) !== undefined;
   const whole = wholeFile(
     source,

@@ -20,6 +20,7 @@ export interface SkeletonRequest {
   targets: readonly FileScope[];
   depth?: number;
   maxTokens?: number;
+  replyLimit: Size;
 }
 
 interface Outlined {
@@ -89,7 +90,7 @@ async function listScopes(
 
 /** A path that cannot be outlined becomes a note, unless all of them fail. `sources` are the files outlined one by one. */
 export async function outlineTargets(
-  { targets, depth, maxTokens }: SkeletonRequest,
+  { targets, depth, maxTokens, replyLimit }: SkeletonRequest,
   reader: ReadContext,
 ): Promise<{ text: string; sources: Source[] }> {
   const problems: string[] = [];
@@ -102,7 +103,10 @@ export async function outlineTargets(
   const outlined: Outlined[] = [];
   for (const file of [...named].filter((each) => !mapped.has(each))) {
     reader.signal?.throwIfAborted();
-    await outlineFile(file, roomFor(maxTokens), depth, reader).then((each) => outlined.push(each), noteProblem);
+    await outlineFile(file, roomFor(replyLimit, maxTokens), depth, reader).then(
+      (each) => outlined.push(each),
+      noteProblem,
+    );
   }
   const listed = await listScopes(
     targets.filter((target) => !namesFile(target)),
@@ -115,12 +119,15 @@ export async function outlineTargets(
 
   const notes = [...problems, ...listed.notes].map((note) => `[${note}]`);
   const notesSize = sizeOfText(notes.join("\n"));
-  const room = minus(roomFor(maxTokens), notesSize);
+  const room = minus(roomFor(replyLimit, maxTokens), notesSize);
   await shareRoom(outlined, scaleSize(room, mapped.size > 0 ? 0.6 : 1));
   const blocks = outlined.map(({ text }) => text);
   if (mapped.size > 0) {
     const left = minus(room, sizeOfText(blocks.join("\n")));
-    const tokens = Math.min(left.tokens, roomFor(maxTokens ?? DEFAULT_MAP_TOKENS).tokens - notesSize.tokens);
+    const tokens = Math.min(
+      left.tokens,
+      roomFor(replyLimit, maxTokens ?? DEFAULT_MAP_TOKENS).tokens - notesSize.tokens,
+    );
     blocks.push(await mapFiles([...mapped], { ...left, tokens }, depth, reader));
   }
   return { text: joinBlocks([...blocks, ...notes]), sources: outlined.map(({ source }) => source) };

@@ -1,5 +1,8 @@
 /** Adds to a reduction what the reducers cannot know: which failures are new, and what the source says at each place. */
+
 import type { KeptSpan, Place, Reduction, Span } from "../text/reduction.ts";
+import { asciiSize, isWithin, minus, type Size, sizeOfRow } from "../text/size.ts";
+import { sizeAsShown } from "./render.ts";
 
 export interface SourceLookups {
   /** The qualified name of the definition around a place. */
@@ -11,17 +14,29 @@ export interface SourceLookups {
 /** Each lookup may parse a file, and an agent acts on the first few. */
 const MAX_LOOKUPS = 40;
 
+const NEW_FLAG = "(new)";
+
+/** What the source says is added only while the reduction stays within `room`. */
 export async function annotate(
   reduction: Reduction,
   newFailures: Set<string>,
   source: SourceLookups,
+  room: Size,
 ): Promise<Reduction> {
+  if (newFailures.size === 0 && !source.nameSymbol && !source.quoteLine) return reduction;
   let lookups = 0;
+  let left = minus(minus(room, sizeAsShown(reduction)), asciiSize(newFailures.size * `  ${NEW_FLAG}`.length));
+  const ifFitting = (text: string | undefined) => {
+    const size = { ...sizeOfRow(` ${text}`), lines: 0 };
+    if (!text || !isWithin(size, left)) return undefined;
+    left = minus(left, size);
+    return text;
+  };
   const annotateKept = async (span: KeptSpan): Promise<Span> => {
     const symbol = span.place && lookups++ < MAX_LOOKUPS ? await source.nameSymbol?.(span.place) : undefined;
     const code = span.unquoted && lookups++ < MAX_LOOKUPS ? await source.quoteLine?.(span.unquoted) : undefined;
     const isNew = span.failure !== undefined && newFailures.has(span.failure);
-    const additions = [code, isNew && "(new)", symbol && `(in ${symbol})`].filter(Boolean);
+    const additions = [ifFitting(code), isNew && NEW_FLAG, ifFitting(symbol && `(in ${symbol})`)].filter(Boolean);
     return additions.length > 0 ? { ...span, text: span.text.replace(/$/m, () => `  ${additions.join("  ")}`) } : span;
   };
   const spans: Span[] = [];

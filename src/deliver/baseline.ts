@@ -1,10 +1,12 @@
 /** What a host would have shown of a text. Savings are measured against this, not against the raw size. */
-import { splitLines } from "../text/lines.ts";
+import { countLines, splitLines } from "../text/lines.ts";
+import { DEFAULT_REPLY_LIMIT, sizeLimit } from "../text/reply-limit.ts";
+import { type Size, takeEnd } from "../text/size.ts";
 
+/** What a host shows of the results of one of its own tools. */
 export interface View {
-  maxLines: number;
-  maxCharacters: number;
-  /** Set when a longer text is replaced by a preview of this size. */
+  limit: Size;
+  /** Set when a longer text is moved to a file, and replaced by a preview of this size. */
   previewCharacters?: number;
 }
 
@@ -12,20 +14,28 @@ export interface HostLimits {
   shell: View;
   failedShell: View;
   read: View;
+  /** The largest reply of an MCP tool that the host passes to the model whole. */
+  reply: Size;
 }
 
-const COMMON_VIEW: View = { maxLines: 2000, maxCharacters: 51_200 };
+const COMMON_VIEW: View = { limit: sizeLimit({ bytes: 51_200, lines: 2000 }) };
 
 /** The limits that several hosts share, which also stand in for those whose own are unknown. */
-export const COMMON_LIMITS: HostLimits = { shell: COMMON_VIEW, failedShell: COMMON_VIEW, read: COMMON_VIEW };
+export const COMMON_LIMITS: HostLimits = {
+  shell: COMMON_VIEW,
+  failedShell: COMMON_VIEW,
+  read: COMMON_VIEW,
+  reply: DEFAULT_REPLY_LIMIT,
+};
 
 /** No view shows more, so a caller need only pass this much of a huge output. */
-export const MAX_VIEW_BYTES = 64 * 1024;
+export const MAX_VIEW_BYTES = 90_000;
 
-export function viewText(text: string, view: View, end: "head" | "tail"): string {
-  const size = text.length > view.maxCharacters ? (view.previewCharacters ?? view.maxCharacters) : text.length;
-  const part = end === "head" ? text.slice(0, size) : text.slice(text.length - size);
+export function viewText(text: string, { limit, previewCharacters }: View, end: "head" | "tail"): string {
+  const isOver = text.length > limit.characters || Buffer.byteLength(text) > limit.bytes;
+  const room = previewCharacters ? sizeLimit({ characters: previewCharacters }) : limit;
+  const part = isOver ? takeEnd(text, room, end) : text;
+  if (countLines(part) <= limit.lines) return part;
   const lines = splitLines(part);
-  if (lines.length <= view.maxLines) return part;
-  return (end === "head" ? lines.slice(0, view.maxLines) : lines.slice(-view.maxLines)).join("\n");
+  return (end === "head" ? lines.slice(0, limit.lines) : lines.slice(-limit.lines)).join("\n");
 }

@@ -11,7 +11,9 @@ import { type Capture, type RawOutput, readBytes, sizeOf } from "../store/captur
 import { readFailing, writeFailing } from "../store/runs.ts";
 import type { Ending } from "../system/run-command.ts";
 import { decodeOutput, decodeText, SNIFF_BYTES } from "../text/decode.ts";
-import { keep, REPLY_LIMIT, type Reduction } from "../text/reduction.ts";
+import { keep, type Reduction } from "../text/reduction.ts";
+import { bodyRoom, ZONE_NOTE_SIZE } from "../text/reply-limit.ts";
+import { asciiSize, minSize, minus, type Size, sizeOfRow, textFits } from "../text/size.ts";
 import { formatBytes } from "../text/words.ts";
 import { annotate, type SourceLookups } from "./annotate.ts";
 import { COMMON_LIMITS, type HostLimits, MAX_VIEW_BYTES, viewText } from "./baseline.ts";
@@ -21,7 +23,7 @@ import type { Reply } from "./reply.ts";
 import { describeEnding, describeTests, exitCodeOf, listTestNotes } from "./status.ts";
 import { offerRecall } from "./text.ts";
 
-export interface CommandResult extends Omit<OutputContext, "exitCode"> {
+export interface CommandResult extends Omit<OutputContext, "exitCode" | "room"> {
   /** Delivery may save it. The caller closes it. */
   capture: Capture;
   ending: Ending;
@@ -44,6 +46,7 @@ const STATE_FOLDER: DeliveryStorage = { saveOutput: (capture) => capture.save(),
 /** What only some callers can offer. */
 export interface DeliveryAids extends SourceLookups {
   storage?: DeliveryStorage;
+  /** The reply is held to `limits.reply`. */
   limits?: HostLimits;
   /** Runs `reduceRaw` somewhere else. */
   reduce?(job: ReduceJob): Promise<ReducedOutput> | ReducedOutput;
@@ -61,8 +64,11 @@ export interface CommandReply extends Reply {
 const HANDLE_CHARACTERS = ", recall 12345678".length;
 const MAX_TRAILING_SPACE = 80;
 
-/** A character takes at most four bytes, so a larger output is longer than any body. */
-const COMPARABLE_BYTES = REPLY_LIMIT.characters * 4;
+/** The longest that the status line's last note can be: the one that says that the copy could not be stored. */
+const RECALL_NOTE_SIZE = asciiSize(80);
+
+/** A character takes at most four bytes, so an output of more than this many for each is longer than any body. */
+const MAX_CHARACTER_BYTES = 4;
 
 /** A log may hold a stray NUL or Latin-1, and `find -print0` many NULs. Binary data holds all the control bytes. */
 function isBinaryOutput(raw: RawOutput): boolean {
@@ -89,12 +95,12 @@ function compareWithLastRun(
 }
 
 /** The first body that is no longer than the raw text: with annotations, without them, or the raw text itself. */
-function chooseBody(candidates: Reduction[], rawText: string | undefined): string {
+function chooseBody(candidates: Reduction[], rawText: string | undefined, room: Size): string {
   for (const reduction of candidates) {
-    const body = renderBody(reduction, { clipLines: true });
+    const body = renderBody(reduction, room, { clipLines: true });
     if (rawText === undefined || body.length <= rawText.length) return body;
   }
-  return renderBody([keep(stripAnsi(rawText ?? ""), { startLine: 1 })], { clipLines: true });
+  return renderBody([keep(stripAnsi(rawText ?? ""), { startLine: 1 })], room, { clipLines: true });
 }
 
 const toPlainLines = (text: string) => text.replaceAll("\r\n", "\n").trimEnd();
@@ -117,13 +123,13 @@ interface Body {
   isCut: boolean;
 }
 
-type ReducedBody = Body & { run?: TestRun; change?: RunChange; notes: string[] };
-
-function settleBody(raw: RawOutput, candidates: Reduction[], isTestRun: boolean): Body {
-  const rawText = sizeOf(raw) <= COMPARABLE_BYTES ? decodeOutput(readBytes(raw)) : undefined;
-  const body = chooseBody(candidates, rawText);
+function settleBody(raw: RawOutput, candidates: Reduction[], isTestRun: boolean, room: Size): Body {
+  const rawText = sizeOf(raw) <= room.characters * MAX_CHARACTER_BYTES ? decodeOutput(readBytes(raw)) : undefined;
+  const body = chooseBody(candidates, rawText, room);
   if (rawText === undefined) return { body, isWhole: false, isCut: true };
-  if (isNoGain(body, rawText, isTestRun)) return { body: rawText, isWhole: true, isCut: false };
+  if (isNoGain(body, rawText, isTestRun) && textFits(rawText, room)) {
+    return { body: rawText, isWhole: true, isCut: false };
+  }
   // Escapes and line endings alone hold no fact, so losing only them needs no stored copy.
   return { body, isWhole: false, isCut: toPlainLines(stripAnsi(rawText)) !== toPlainLines(body) };
 }
@@ -134,41 +140,56 @@ function viewAsHost(raw: RawOutput, exitCode: number, { shell, failedShell }: Ho
   return viewText(tail, exitCode === 0 ? shell : failedShell, "tail");
 }
 
-async function reduceToBody(result: CommandResult, aids: DeliveryAids, storage: DeliveryStorage): Promise<ReducedBody> {
+/** The status line, up to the offer of `recall`. */
+function describeStatus(result: CommandResult, run?: TestRun, change?: RunChange, ownNotes: string[] = []): string {
+  const { ending, elapsedSeconds, expectsTests, notes = [] } = result;
+  const opening =
+    run || expectsTests
+      ? [
+          `${describeEnding(ending)} ${describeTests(run, ending, change)}`,
+          ...listTestNotes(run, ending, { change, elapsedSeconds }),
+        ]
+      : [describeEnding(ending)];
+  return [...opening, ...ownNotes, ...notes].join(", ");
+}
+
+async function reduceToBody(
+  result: CommandResult,
+  aids: DeliveryAids & { storage: DeliveryStorage; limits: HostLimits },
+): Promise<Body & { opening: string; run?: TestRun }> {
   const { capture, ending, notes: _notes, elapsedSeconds: _elapsed, ...known } = result;
   const { raw } = capture;
   if (isBinaryOutput(raw)) {
-    return { body: "", isWhole: false, isCut: true, notes: [`binary output of ${formatBytes(sizeOf(raw))} not shown`] };
+    const notes = [`binary output of ${formatBytes(sizeOf(raw))} not shown`];
+    return { body: "", isWhole: false, isCut: true, opening: describeStatus(result, undefined, undefined, notes) };
   }
-  const context = { ...known, exitCode: ending.kind === "exit" ? ending.code : undefined };
+  const { reply: replyLimit } = aids.limits;
+  const context = { ...known, exitCode: ending.kind === "exit" ? ending.code : undefined, room: bodyRoom(replyLimit) };
   const { reduction, run } = await (aids.reduce ?? reduceRaw)({ raw, context });
-  const change = run && compareWithLastRun(result, run, storage);
+  const change = run && compareWithLastRun(result, run, aids.storage);
+  const opening = describeStatus(result, run, change);
+  // A status line that names tests or folders can take more than the room that was planned for it.
+  const room = minSize(context.room, [sizeOfRow(opening), RECALL_NOTE_SIZE, ZONE_NOTE_SIZE].reduce(minus, replyLimit));
   // Where every failure is new, flagging them tells nothing.
   const newFailures = new Set(change?.added.length === run?.failures.length ? [] : change?.added);
-  const annotated = await annotate(reduction, newFailures, aids);
+  const annotated = await annotate(reduction, newFailures, aids, room);
   // What was read from report files is raw text too: the body may be that much longer, and `recall` must have it.
   if (run?.failures.length) capture.write(Buffer.from(storedFailures(result.junitReports ?? [])));
-  return { ...settleBody(capture.raw, [annotated, reduction], run !== undefined), run, change, notes: [] };
+  return { ...settleBody(capture.raw, [annotated, reduction], run !== undefined, room), opening, run };
 }
 
 export async function deliverCommand(result: CommandResult, aids: DeliveryAids = {}): Promise<CommandReply> {
-  const { capture, ending, elapsedSeconds } = result;
+  const { capture, ending } = result;
   const { storage = STATE_FOLDER, limits = COMMON_LIMITS } = aids;
   const exitCode = exitCodeOf(ending);
   const baseline = viewAsHost(capture.raw, exitCode, limits);
-  const { body, isWhole, isCut, run, change, notes } = await reduceToBody(result, aids, storage);
+  const { body, isWhole, isCut, opening, run } = await reduceToBody(result, { ...aids, storage, limits });
 
   const isTestRun = run !== undefined || result.expectsTests;
   // A test run that timed out costs as long again to repeat, so its output is kept even when all of it is shown.
   const needsCopy = isCut || (isTestRun && ending.kind === "timeout");
   const recall = needsCopy ? offerRecall(() => storage.saveOutput(capture)) : undefined;
-  const opening = isTestRun
-    ? [
-        `${describeEnding(ending)} ${describeTests(run, ending, change)}`,
-        ...listTestNotes(run, ending, { change, elapsedSeconds }),
-      ]
-    : [describeEnding(ending)];
-  const status = [...opening, ...notes, ...(result.notes ?? []), ...(recall ? [recall.note] : [])].join(", ");
+  const status = recall ? `${opening}, ${recall.note}` : opening;
   return {
     text: [status, body].filter(Boolean).join("\n"),
     baseline,

@@ -4,13 +4,13 @@ import { createColourRemover } from "../reduce/diff/git-colours.ts";
 import { findOutput } from "../store/outputs.ts";
 import { createOutputDecoder } from "../text/decode.ts";
 import { formatRange, type LineRange, parseRange } from "../text/lines.ts";
-import { BODY_LIMIT } from "../text/reduction.ts";
+import { bodyRoom, sizeLimit } from "../text/reply-limit.ts";
+import { isWithin, minSize, minus, type Size, sizeOfRow, sliceWhole, takeEnd } from "../text/size.ts";
 import { UsageError, UserError } from "../text/user-error.ts";
 import { plural } from "../text/words.ts";
-import { sliceWhole } from "./render.ts";
 
 /** The page for a call that names no range: enough to get one's bearings. A named range may fill the reply. */
-const FIRST_PAGE = { characters: 16_000, lines: 400 };
+const FIRST_PAGE = sizeLimit({ characters: 16_000, lines: 400 });
 
 /** How much of a long line is shown on each side of a match. */
 const MATCH_CONTEXT_CHARACTERS = 500;
@@ -58,33 +58,33 @@ class Page {
   readonly rows: string[] = [];
   /** Where the next page starts, once this one is full. */
   next?: string;
-  #charactersLeft: number;
-  readonly #maxLines: number;
+  #room: Size;
 
-  constructor(limit: { characters: number; lines: number }) {
-    this.#charactersLeft = limit.characters;
-    this.#maxLines = limit.lines;
+  constructor(room: Size) {
+    this.#room = room;
   }
 
   /** `row` starts `offset` characters into line `number`. A row that is longer than a whole page is split. */
   add(row: string, number: number, offset: number): void {
-    if (row.length < this.#charactersLeft && this.rows.length < this.#maxLines) {
+    const size = sizeOfRow(row);
+    if (isWithin(size, this.#room)) {
       this.rows.push(row);
-      this.#charactersLeft -= row.length + 1;
+      this.#room = minus(this.#room, size);
     } else if (this.rows.length > 0) {
       this.next = `${number}`;
     } else {
-      const part = sliceWhole(row, 0, this.#charactersLeft);
+      const part = takeEnd(row, this.#room, "head");
       this.rows.push(part);
       this.next = `${number}:${offset + part.length}`;
     }
   }
 }
 
-export async function recall({ handle, lines, find }: RecallRequest): Promise<string> {
+export async function recall({ handle, lines, find }: RecallRequest, replyLimit: Size): Promise<string> {
   const file = findOutput(handle.trim().replace(/^recall\s+/, ""));
   const wanted = parseLines(lines ?? "1-");
-  const page = new Page(lines === undefined ? FIRST_PAGE : BODY_LIMIT);
+  const room = bodyRoom(replyLimit);
+  const page = new Page(lines === undefined ? minSize(FIRST_PAGE, room) : room);
   const uncolour = createColourRemover();
   let matches = 0;
 

@@ -1,7 +1,8 @@
 /** Turns a reduction into a body: writes the markers, and holds the line and reply limits. */
-import { countLines, formatRange } from "../text/lines.ts";
-import { BODY_LIMIT, CUT_SHARES, MAX_LINE_CHARACTERS, type OmittedSpan, type Reduction } from "../text/reduction.ts";
-import { countFitting, type Size, scaleSize } from "../text/size.ts";
+import { formatRange } from "../text/lines.ts";
+import { CUT_SHARES, MAX_LINE_CHARACTERS, type OmittedSpan, type Reduction } from "../text/reduction.ts";
+import { roomWhenCut } from "../text/reply-limit.ts";
+import { countFitting, type Size, scaleSize, sizeOfRow, sliceWhole, textFits } from "../text/size.ts";
 
 /** A line of the body, with the raw lines that it stands for when those are known. */
 interface Row {
@@ -14,15 +15,6 @@ interface Row {
 export function marker(span: Omit<OmittedSpan, "kind">): string {
   const noun = span.startLine === span.endLine ? "line" : "lines";
   return `[… ${span.label ? `${span.label}, ` : ""}${noun} ${formatRange(span)}]`;
-}
-
-function fitsBodyLimit(text: string): boolean {
-  return text.length <= BODY_LIMIT.characters && countLines(text) <= BODY_LIMIT.lines;
-}
-
-/** `text.slice`, without leaving half of a surrogate pair at either end. */
-export function sliceWhole(text: string, start: number, end?: number): string {
-  return text.slice(start, end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
 }
 
 function toRows(reduction: Reduction): Row[] {
@@ -45,13 +37,11 @@ function clipRow(row: Row): Row {
   return { ...row, text: sliceWhole(row.text, 0, 1500) + gap + sliceWhole(row.text, -400) };
 }
 
-const BODY_ROOM: Size = { tokens: Infinity, ...BODY_LIMIT };
-const sizeOfRow = (row: Row): Size => ({ tokens: 0, characters: row.text.length + 1, lines: 1 });
-
 /** The last resort, for a reduction that its reducer could not bring under the limit. */
-function cutMiddle(rows: readonly Row[]): Row[] {
-  const headCount = countFitting(rows, scaleSize(BODY_ROOM, CUT_SHARES.head), sizeOfRow);
-  const tailStart = rows.length - countFitting(rows.toReversed(), scaleSize(BODY_ROOM, CUT_SHARES.tail), sizeOfRow);
+function cutMiddle(rows: readonly Row[], room: Size): Row[] {
+  const measure = (row: Row) => sizeOfRow(row.text);
+  const headCount = countFitting(rows, scaleSize(room, CUT_SHARES.head), measure);
+  const tailStart = rows.length - countFitting(rows.toReversed(), scaleSize(room, CUT_SHARES.tail), measure);
   const startLine = rows[headCount]?.startLine;
   const endLine = rows[tailStart - 1]?.endLine;
   const isRange = startLine !== undefined && endLine !== undefined && startLine <= endLine;
@@ -69,15 +59,20 @@ function isJson(text: string): boolean {
 
 const join = (rows: readonly Row[]) => rows.map((row) => row.text).join("\n");
 
+/** The size of a reduction once its markers are written and its overlong lines are cut. */
+export function sizeAsShown(reduction: Reduction): Size {
+  return sizeOfRow(join(toRows(reduction).map(clipRow)));
+}
+
 /** With `clipLines`, overlong lines are cut even when the body would fit, unless they are JSON. */
-export function renderBody(reduction: Reduction, { clipLines }: { clipLines: boolean }): string {
+export function renderBody(reduction: Reduction, room: Size, { clipLines }: { clipLines: boolean }): string {
   const rows = toRows(reduction);
   const whole = join(rows);
-  if (fitsBodyLimit(whole)) {
+  if (textFits(whole, room)) {
     const isLong = (row: Row) => row.text.length > MAX_LINE_CHARACTERS && !row.isUnclipped;
     if (!clipLines || !rows.some(isLong) || isJson(whole)) return whole;
     return join(rows.map((row) => (isLong(row) && !isJson(row.text) ? clipRow(row) : row)));
   }
   const clipped = rows.map(clipRow);
-  return fitsBodyLimit(join(clipped)) ? join(clipped) : join(cutMiddle(clipped));
+  return textFits(join(clipped), room) ? join(clipped) : join(cutMiddle(clipped, roomWhenCut(room)));
 }

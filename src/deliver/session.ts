@@ -65,7 +65,7 @@ export class Session {
 
   /** The last step of every call. Gives the text to send. */
   deliver(tool: string, reply: Reply, zones: Zones): string {
-    const body = holdReplyLimit(reply.text);
+    const body = holdReplyLimit(reply.text, this.limits.reply);
     const note = this.announceZone(body, zones);
     const text = note ? `${body}${body.endsWith("\n") ? "" : "\n"}${note}` : body;
     this.book(tool, text, this.#baselineOf(reply), reply.sparedReads && true);

@@ -1,7 +1,9 @@
 /** Delivers a reduction of a text that is already in memory, such as a diff. */
 import { saveOutput } from "../store/outputs.ts";
-import { countLines, splitLines } from "../text/lines.ts";
-import { keep, REPLY_LIMIT, type Reduction } from "../text/reduction.ts";
+import { splitLines } from "../text/lines.ts";
+import { keep, type Reduction } from "../text/reduction.ts";
+import { bodyRoom, ZONE_NOTE_SIZE } from "../text/reply-limit.ts";
+import { minus, type Size, textFits } from "../text/size.ts";
 import { codeOf } from "../text/user-error.ts";
 import { renderBody } from "./render.ts";
 
@@ -16,15 +18,15 @@ export function offerRecall(save: () => string): { note: string; handle?: string
 }
 
 /** `status` and the body. When lines were cut, `raw`, which the markers' numbers refer to, is stored. */
-export function deliverText(status: string, reduction: Reduction, raw: string): string {
-  const body = renderBody(reduction, { clipLines: false });
+export function deliverText(status: string, reduction: Reduction, raw: string, replyLimit: Size): string {
+  const body = renderBody(reduction, bodyRoom(replyLimit), { clipLines: false });
   const isCut = body !== reduction.map((span) => span.text ?? "\0").join("\n");
   const notes = isCut ? [offerRecall(() => saveOutput(Buffer.from(raw))).note] : [];
   return [[status, ...notes].join(", "), body].filter(Boolean).join("\n");
 }
 
-/** Passes any reply that fits, with room for a note. A longer one is stored and cut. */
-export function holdReplyLimit(text: string): string {
-  if (text.length <= REPLY_LIMIT.characters - 200 && countLines(text) < REPLY_LIMIT.lines) return text;
-  return deliverText("over the reply limit", [keep(splitLines(text).join("\n"), { startLine: 1 })], text);
+/** The last guard. It passes any reply that fits, with room for a note. A longer one is stored and cut. */
+export function holdReplyLimit(text: string, replyLimit: Size): string {
+  if (textFits(text, minus(replyLimit, ZONE_NOTE_SIZE))) return text;
+  return deliverText("over the reply limit", [keep(splitLines(text).join("\n"), { startLine: 1 })], text, replyLimit);
 }

@@ -9,22 +9,14 @@ import type { ConfigOwner } from "./configs.ts";
 import type { Installer } from "./install/installer.ts";
 import type { HostRules, PluginServer } from "./rules.ts";
 
-/** The largest reply of an MCP tool that a host passes to the model whole. A reply must fit every unit given. */
-export interface ReplyLimit {
-  bytes?: number;
-  characters?: number;
-  lines?: number;
-}
-
-/** What a host shows of its own tools' results, and of ours. `reply` is absent where it is not known. */
-export type ResultLimits = HostLimits & { reply?: ReplyLimit };
-
 export interface Host extends ConfigOwner {
   /** The command that starts it. */
   program?: string;
   /** What it calls itself as an MCP client. */
   clientNames: readonly string[];
-  limits: ResultLimits;
+  limits: HostLimits;
+  /** How long it lets a call of ours run. Absent where it gives calls up after a minute or so, or that is not known. */
+  maxCallSeconds?: number;
   /** The key in a call's `_meta` that has the conversation's id. */
   sessionKey?: string;
   /** The id for a call that came without it. `takeLeftId` gives the one that a hook left for this call. */

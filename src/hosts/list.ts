@@ -1,4 +1,5 @@
 /** The one list of hosts. No folder outside this one names a host: they all read this list. */
+import type { Size } from "../text/size.ts";
 import { UsageError } from "../text/user-error.ts";
 import { claudeCode } from "./claude-code/host.ts";
 import { claudeDesktop } from "./claude-desktop/host.ts";
@@ -24,4 +25,8 @@ export function hostNamed(name: string): Host {
 /** The host that gives this name as an MCP client, if it is one that we know. */
 export function hostOfClient(clientName: string | undefined): Host | undefined {
   return HOSTS.find(({ clientNames }) => clientNames.some((name) => name === clientName));
+}
+
+export function replyLimitOfClient(clientName: string | undefined): Size | undefined {
+  return hostOfClient(clientName)?.limits.reply;
 }

@@ -1,6 +1,8 @@
 /** What goes into the reducers of command output, and what comes out. */
+
 import type { Reduction } from "../text/reduction.ts";
 import type { LocateSource } from "../text/source-query.ts";
+import type { OutputBudget } from "./size.ts";
 import type { JUnitReport } from "./tests/junit/model.ts";
 import type { TestRun } from "./tests/test-run.ts";
 
@@ -8,7 +10,7 @@ import type { TestRun } from "./tests/test-run.ts";
 export type ReadOutput = () => Iterable<string>;
 
 /** What a reducer may know about the command behind an output. */
-export interface OutputContext {
+export interface OutputContext extends OutputBudget {
   command?: string;
   /** Absent when the command was stopped by a timeout or a signal. */
   exitCode?: number;
@@ -16,9 +18,6 @@ export interface OutputContext {
   cwd?: string;
   /** Finds the files that a runner names relative to a module. `reduceRaw` adds it, since reducers have no disk. */
   locate?: LocateSource;
-  maxTokens: number;
-  /** True when the caller chose `maxTokens`. Only then does it apply to data as well as logs. */
-  isBudgetExplicit: boolean;
   /** True when the caller said that this is a test run. */
   expectsTests: boolean;
   /** The text of a script in the `package.json` of `folder`, which is absolute or starts at `cwd`. */

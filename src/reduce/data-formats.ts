@@ -1,6 +1,5 @@
 /** Tells data from logs by its look, for programs that we do not know. */
 import type { Line } from "../text/lines.ts";
-import { BODY_LIMIT } from "../text/reduction.ts";
 import { isLogLine } from "./noise/salience.ts";
 import { tally } from "./noise/similar.ts";
 import { anyOf, isBlank } from "./scan.ts";
@@ -17,6 +16,7 @@ const SOURCE = anyOf(
 const LINT_ROW_OR_BAR = /^\s*\d+:\d+ +(?:error|warning) |\d%\s*[|[]/;
 const DELIMITED = /\t|^[^,]*,\S[^,]*,\S|^[|│]/;
 const SAMPLE_LINES = 300;
+const MARKDOWN_SAMPLE_LINES = 2000;
 
 /** What may separate the cells of a table, and how many of them a row needs. Prose and numbers have commas too. */
 const SEPARATORS = [
@@ -39,7 +39,8 @@ function isTable(texts: readonly string[]): boolean {
 
 /** Whether the lines are Markdown with code in it. The test runs and compilers that it quotes did not run now. */
 export function looksLikeMarkdown(lines: readonly Line[]): boolean {
-  const count = (pattern: RegExp) => lines.slice(0, BODY_LIMIT.lines).filter(({ text }) => pattern.test(text)).length;
+  const count = (pattern: RegExp) =>
+    lines.slice(0, MARKDOWN_SAMPLE_LINES).filter(({ text }) => pattern.test(text)).length;
   const opensAsOne = lines.slice(0, 10).some(({ text }) => /^#{1,2} \S|^<(?:h1|p|div)\b/.test(text));
   return opensAsOne && count(/^#{1,4} \S/) >= 2 && count(/^```/) >= 2;
 }

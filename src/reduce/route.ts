@@ -6,7 +6,7 @@ import { type Line, streamLines } from "../text/lines.ts";
 import { reduceSections } from "./compound/reduce-sections.ts";
 import { mayRunTests } from "./compound/split-around-runs.ts";
 import type { OutputContext, ReadOutput, ReducedOutput } from "./context.ts";
-import { cutData, dataTokens, reduceData } from "./data.ts";
+import { fitData, reduceData } from "./data.ts";
 import { looksLikeMarkdown } from "./data-formats.ts";
 import { reducePatch } from "./diff/printed-patch.ts";
 import { readScreenLines } from "./noise/log.ts";
@@ -43,7 +43,7 @@ const OUTPUT_REDUCERS: readonly OutputReducer[] = [
     applies: (output) => isOnlyChosenLines(output) && output.printing.some((part) => part.role === "patch"),
     reduce(output) {
       const spans = reducePatch(streamLines(output.read()), output.context.command ?? "");
-      return spans ? { reduction: cutData(spans, dataTokens(output.context)) } : asData(output);
+      return spans ? { reduction: fitData(spans, output.context) } : asData(output);
     },
   },
   { name: "data", applies: isOnlyChosenLines, reduce: asData },

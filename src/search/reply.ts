@@ -1,6 +1,9 @@
 /** Writes a search's reply: a status line, then each hit's place and signature, its best line and its neighbours. */
+
 import type { Workspace } from "../system/workspace.ts";
 import { formatRange, splitLines } from "../text/lines.ts";
+import { bodyRoom } from "../text/reply-limit.ts";
+import { type Size, textFits } from "../text/size.ts";
 import { estimateTokens } from "../text/tokens.ts";
 import { plural } from "../text/words.ts";
 import { type Neighbour, neighboursOf } from "./graph/neighbours.ts";
@@ -158,7 +161,7 @@ function statusOf({ query, ranked, mode, notes }: Answer, hitCount: number): str
     .join("; ");
 }
 
-export function formatSearchReply(answer: Answer): string {
+export function formatSearchReply(answer: Answer, replyLimit: Size): string {
   const { hits, request } = answer;
   const prepared = hits.map((hit, rank) => prepare(hit, rank, answer));
   const write = (layout: (typeof LAYOUTS)[number], count: number, isExplained = false) => {
@@ -169,9 +172,17 @@ export function formatSearchReply(answer: Answer): string {
   };
   const budget = BUDGET.tokens + BUDGET.perFurtherHit * Math.max(0, hits.length - 5);
   const fits = (text: string) => estimateTokens(text) <= budget;
-  const layout = LAYOUTS.find((each) => fits(write(each, hits.length))) ?? (LAYOUTS.at(-1) as (typeof LAYOUTS)[number]);
+  const fitsReply = (layout: (typeof LAYOUTS)[number], count: number) =>
+    textFits(write(layout, count, request.explain), bodyRoom(replyLimit));
+  const layout =
+    LAYOUTS.find((each) => fits(write(each, hits.length)) && fitsReply(each, hits.length)) ??
+    (LAYOUTS.at(-1) as (typeof LAYOUTS)[number]);
   // Only very long paths get this far. A caller who set a limit gets that many hits.
   let count = hits.length;
   while (request.limit === undefined && count > 1 && !fits(write(layout, count))) count--;
-  return write(layout, count, request.explain);
+  const wantedCount = count;
+  while (count > 1 && !fitsReply(layout, count)) count--;
+  const note =
+    count < wantedCount ? `\n[reply limit reached: ${plural(wantedCount - count, "more hit")}. Pass a filter]` : "";
+  return write(layout, count, request.explain) + note;
 }

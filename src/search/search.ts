@@ -1,7 +1,9 @@
 /** One search: brings the index up to date, ranks, checks each hit against today's text, and has the reply written. */
+
 import type { Settings } from "../system/settings.ts";
 import { describeUnlisted } from "../system/unlisted.ts";
 import type { Workspace } from "../system/workspace.ts";
+import type { Size } from "../text/size.ts";
 import { UsageError } from "../text/user-error.ts";
 import { formatCount, plural } from "../text/words.ts";
 import { toPlainWords } from "./embeddings/passages.ts";
@@ -30,6 +32,7 @@ export interface SearchContext {
   settings: Settings;
   signal: AbortSignal;
   front: "server" | "cli";
+  replyLimit: Size;
 }
 
 const MAX_LIMIT = 50;
@@ -147,7 +150,7 @@ function tryAnswer(
   // A file can change without its stamp showing it, or during the wait, so each hit's text is compared by hash.
   const stale = hits.filter(({ match, text }) => hashText(text) !== match.file.entry.hash);
   if (stale.length > 0) return stale.map(({ match }) => match.file);
-  return formatSearchReply({ query, ranked, hits, mode, notes, unsearched, request, workspace });
+  return formatSearchReply({ query, ranked, hits, mode, notes, unsearched, request, workspace }, context.replyLimit);
 }
 
 async function answer(

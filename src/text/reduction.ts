@@ -39,12 +39,6 @@ export type Span = KeptSpan | OmittedSpan;
 
 export type Reduction = readonly Span[];
 
-/** Every known host passes a reply of this size whole. */
-export const REPLY_LIMIT = { characters: 45_000, lines: 2000 } as const;
-
-/** What a body may fill, leaving room for a status line and notes. */
-export const BODY_LIMIT = { characters: REPLY_LIMIT.characters - 600, lines: REPLY_LIMIT.lines - 4 } as const;
-
 /** In command output, `deliver` cuts the middle out of a longer line. */
 export const MAX_LINE_CHARACTERS = 2000;
 

@@ -20,6 +20,6 @@ export const codeSearch = defineTool({
   cli: { usage: "search <query...>", positional: ["query"], fromOperands: (words) => ({ query: words.join(" ") }) },
   async run(args, context) {
     const { search } = await import("../search/search.ts");
-    return { text: await search(args as SearchRequest, context) };
+    return { text: await search(args as SearchRequest, { ...context, replyLimit: context.session.limits.reply }) };
   },
 });

@@ -25,7 +25,8 @@ export const codeSkeleton = defineTool({
   cli: { usage: "skeleton <path...>", positional: ["path"], fromOperands: (path) => ({ path }) },
   async run({ path: targets, depth, max_tokens: maxTokens }, context) {
     const { outlineTargets } = await import("../code/skeleton-call.ts");
-    const { text, sources } = await outlineTargets({ targets, depth, maxTokens }, context);
+    const replyLimit = context.session.limits.reply;
+    const { text, sources } = await outlineTargets({ targets, depth, maxTokens, replyLimit }, context);
     return { text, sparedReads: sources.length > 0 ? sources : undefined };
   },
 });

@@ -10,9 +10,9 @@ export const recall = defineTool({
     find: { kind: "text", description: "literal text" },
   },
   cli: { usage: "recall <handle>", positional: ["handle"] },
-  async run(args) {
+  async run(args, { session }) {
     const pages = await import("../deliver/recall.ts");
     // The reply that made the cut was already credited with all of it, so a recall is pure cost.
-    return { text: await pages.recall(args), baseline: "" };
+    return { text: await pages.recall(args, session.limits.reply), baseline: "" };
   },
 });

@@ -24,7 +24,8 @@ export const symbolSlice = defineTool({
   },
   async run({ symbol: symbols, path: scopes, callers, callers_only: callersOnly }, context) {
     const { sliceSymbols } = await import("../code/slice/slice.ts");
-    const { text, sources } = await sliceSymbols({ symbols, scopes, callers, callersOnly }, context);
+    const replyLimit = context.session.limits.reply;
+    const { text, sources } = await sliceSymbols({ symbols, scopes, callers, callersOnly, replyLimit }, context);
     return { text, sparedReads: sources.length > 0 ? sources : undefined };
   },
 });

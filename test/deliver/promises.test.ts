@@ -1,4 +1,5 @@
 // The promises hold in `deliver` whatever a reducer returns, so these tests hand it reductions of their own.
+
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { deliverCommand } from "../../src/deliver/command.ts";
@@ -7,6 +8,7 @@ import { holdReplyLimit } from "../../src/deliver/text.ts";
 import { Capture } from "../../src/store/capture.ts";
 import { numberLines } from "../../src/text/lines.ts";
 import { keep, omit } from "../../src/text/reduction.ts";
+import { DEFAULT_REPLY_LIMIT } from "../../src/text/reply-limit.ts";
 import { handleIn, makeFolder, thresh } from "../support/thresh.ts";
 
 const RUN = {
@@ -74,7 +76,7 @@ test.for([
   ["many characters", `${"word ".repeat(300)}\n`.repeat(100)],
   ["one huge line", "😀".repeat(100_000)],
 ])("%s stay within the reply limit, recoverably", async ([, raw]) => {
-  for (const text of [(await deliver(raw, whole(raw))).text, holdReplyLimit(raw)]) {
+  for (const text of [(await deliver(raw, whole(raw))).text, holdReplyLimit(raw, DEFAULT_REPLY_LIMIT)]) {
     expect(text.length).toBeLessThanOrEqual(45_000);
     expect(text.split("\n").length).toBeLessThanOrEqual(2000);
     expect(text).toContain("[… ");

@@ -1,8 +1,10 @@
 // The promises on damaged logs.
+
 import fc from "fast-check";
 import stripAnsi from "strip-ansi";
 import { expect, test } from "vitest";
 import { reduceOutput } from "../../src/reduce/route.ts";
+import { DEFAULT_REPLY_LIMIT } from "../../src/text/reply-limit.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 import { loadLogs, previewLog } from "../support/logs.ts";
 
@@ -15,7 +17,7 @@ const pick = (logs) =>
   fc.constantFrom(...logs.map((log) => log.name)).map((name) => logs.find((log) => log.name === name));
 const RUNS = LOGS.filter((log) => log.kind === "test");
 const FAILING = RUNS.filter((log) => log.failed.length > 0);
-const CONTEXT = { maxTokens: 2000, isBudgetExplicit: false, expectsTests: false };
+const CONTEXT = { maxTokens: 2000, isBudgetExplicit: false, expectsTests: false, room: DEFAULT_REPLY_LIMIT };
 
 async function deliverHeld(log, lines, overrides) {
   const raw = lines.join("\n");

@@ -1,18 +1,20 @@
 // How failures are shown: shared causes, names, what a test printed, and differences that are hard to see.
+
 import { expect, test } from "vitest";
 import { renderBody } from "../../src/deliver/render.ts";
 import { revealDifferences } from "../../src/reduce/tests/invisible.ts";
 import { renderFailures } from "../../src/reduce/tests/render.ts";
 import { newFailure } from "../../src/reduce/tests/report.ts";
+import { DEFAULT_REPLY_LIMIT } from "../../src/text/reply-limit.ts";
 import { replyTo } from "./support.ts";
 
-const ROOM = { tokens: 2000, characters: 30_000, lines: 1500, isStrict: false };
+const ROOM = { tokens: 2000, bytes: 30_000, characters: 30_000, lines: 1500, isStrict: false };
 const range = (count) => Array.from({ length: count }, (_, index) => index);
 
 /** Each failure is [name, details], and has the raw line of its position. */
 function render(failures, room = {}) {
   const made = failures.map(([name, details], index) => newFailure(name, [{ number: index + 1, text: "" }], details));
-  return renderBody(renderFailures(made, { ...ROOM, ...room }, {}), { clipLines: true });
+  return renderBody(renderFailures(made, { ...ROOM, ...room }, {}), DEFAULT_REPLY_LIMIT, { clipLines: true });
 }
 
 const inMoney = (line, details = {}) => ({

@@ -1,6 +1,8 @@
 /** `tool_call` and `tool_read`: finds the tool, checks the call, and passes it on. */
+
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { isRecord } from "../../system/values.ts";
+import { minus, type Size, scaleSize, sizeOfRow, takeEnd } from "../../text/size.ts";
 import { UsageError, UserError } from "../../text/user-error.ts";
 import { isAllowed, prefixedToolName } from "../config/entry.ts";
 import { isReadOnly } from "../definitions.ts";
@@ -77,7 +79,19 @@ async function findTool(fleet: Fleet, name: string): Promise<{ tool: CatalogTool
   );
 }
 
-async function callOnce(fleet: Fleet, call: ProxiedCall, options: CallOptions): Promise<CallToolResult> {
+/** `room` is for the proxy's own words. A server's result is passed on at any size, since no copy could be recalled. */
+type ForwardOptions = CallOptions & { room: Size };
+
+function describeInvalid(problems: readonly string[], tool: CatalogTool, room: Size): string {
+  const opening = `Invalid arguments: ${takeEnd(problems.join("; "), scaleSize(room, 0.3), "head")}.`;
+  return `${opening}\n${describeTool(tool, minus(room, sizeOfRow(opening)))}`;
+}
+
+async function callOnce(
+  fleet: Fleet,
+  call: ProxiedCall,
+  { room, ...options }: ForwardOptions,
+): Promise<CallToolResult> {
   const [{ tool, upstream }, { problemsWith }] = await Promise.all([
     findTool(fleet, call.name),
     import("./validate.ts"),
@@ -86,11 +100,11 @@ async function callOnce(fleet: Fleet, call: ProxiedCall, options: CallOptions): 
     throw new UserError(`${tool.name} is not marked read-only. Run it with tool_call.`);
   }
   const problems = problemsWith(tool.definition, call.args);
-  if (problems.length > 0) return failure(`Invalid arguments: ${problems.join("; ")}.\n${describeTool(tool)}`);
+  if (problems.length > 0) return failure(describeInvalid(problems, tool, room));
   return upstream.call({ name: tool.definition.name, arguments: call.args, _meta: call.meta }, options);
 }
 
-export async function forwardCall(fleet: Fleet, call: ProxiedCall, options: CallOptions): Promise<CallToolResult> {
+export async function forwardCall(fleet: Fleet, call: ProxiedCall, options: ForwardOptions): Promise<CallToolResult> {
   try {
     return await callOnce(fleet, call, options);
   } catch (error) {

@@ -1,5 +1,7 @@
 /** Answers `tool_search` over the fleet's present catalog, with the embedding model if the settings switch it on. */
+
 import { type Embedder, openEmbedder } from "../../search/embeddings/embedder.ts";
+import { minus, type Size, sizeOfRow } from "../../text/size.ts";
 import { messageOf } from "../../text/user-error.ts";
 import type { CatalogTool } from "./catalog.ts";
 import { type Fleet, waitAtMost } from "./fleet.ts";
@@ -27,24 +29,27 @@ export class Finder {
     this.#usesModel = usesModel;
   }
 
-  async search(request: ToolSearchRequest): Promise<string> {
+  async search(request: ToolSearchRequest, room: Size): Promise<string> {
     await this.#fleet.refreshed();
     const { tools, upstreams } = this.#fleet;
     const { query, pattern } = request;
     const notes: string[] = [];
-    const withNotes = (lines: string[]) => [...lines, ...notes, ...this.#fleet.reportAndRestart()].join("\n");
-    if (!query && !pattern) return withNotes(describeServers(upstreams, tools));
+    const withNotes = (write: (room: Size) => string[]) => {
+      const all = [...notes, ...this.#fleet.reportAndRestart()];
+      return [...write(minus(room, sizeOfRow(all.join("\n")))), ...all].join("\n");
+    };
+    if (!query && !pattern) return withNotes((left) => describeServers(upstreams, tools, left));
 
     const found = pattern ? matchPattern(tools, pattern) : { tools: [], isList: false };
     if (query) {
       const ranked = [...toolsNamed(tools, query), ...(await this.#rank(tools, query, notes))];
       found.tools = [...new Set([...ranked.filter((tool) => !pattern || found.tools.includes(tool)), ...found.tools])];
     }
-    if (found.tools.length > 0) return withNotes(describeHits(found, request, upstreams));
+    if (found.tools.length > 0) return withNotes((left) => describeHits(found, request, upstreams, left));
     const near = nearTools(tools, pattern ?? query ?? "");
     const next =
       near.length > 0 ? `Near names: ${near.join(", ")}.` : "Try other words, or no arguments for every name.";
-    return withNotes([`No tool matches. ${next}`]);
+    return withNotes(() => [`No tool matches. ${next}`]);
   }
 
   close(): void {

@@ -1,5 +1,16 @@
 /** `tool_search`: picks tools by intent or by name, and words the reply. */
-import { BODY_LIMIT } from "../../text/reduction.ts";
+import { sizeLimit } from "../../text/reply-limit.ts";
+import {
+  asciiSize,
+  countFitting,
+  minSize,
+  minus,
+  type Size,
+  scaleSize,
+  sizeOfRow,
+  takeEnd,
+  textFits,
+} from "../../text/size.ts";
 import { messageOf, UsageError } from "../../text/user-error.ts";
 import { nearNames, plural } from "../../text/words.ts";
 import { matchesAny } from "../config/entry.ts";
@@ -8,11 +19,13 @@ import type { CatalogTool, ToolSource } from "./catalog.ts";
 import { DEFAULT_LIMIT } from "./listing.ts";
 import { withinTime } from "./time-limit.ts";
 
-const MAX_CHARACTERS = { query: 2000, pattern: 500, instructions: 8000 };
+const MAX_CHARACTERS = { query: 2000, pattern: 500 };
 const PATTERN_MS = 200;
 const MAX_NAMES_LEFT = 60;
-/** Kept free for the notes under the hits. */
-const NOTE_ROOM = { characters: 4000, lines: 50 };
+const MAX_INSTRUCTIONS = sizeLimit({ characters: 8000 });
+/** The shares of a reply for a server's instructions, and for the names of the tools that are not shown. */
+const REPLY_SHARES = { instructions: 0.4, names: 0.09 };
+const CUT_NOTE = "  [cut: too long for one reply. The user can list it whole with alwaysLoad.]";
 
 export interface ToolSearchRequest {
   query?: string;
@@ -94,29 +107,45 @@ const indented = (text: string) =>
     .filter((line) => line.trim() !== "")
     .map((line) => `  ${line.trimEnd()}`);
 
-export function describeTool({ name, definition }: CatalogTool): string {
+/** The first of `lines` that fit in `room`, and the start of the next. */
+function takeLines(lines: readonly string[], room: Size): string {
+  return takeEnd(lines.slice(0, Math.max(1, room.lines)).join("\n"), room, "head");
+}
+
+export function describeTool({ name, definition }: CatalogTool, room: Size): string {
   const lines = [
     isReadOnly(definition) ? `${name} (read-only)` : name,
     ...indented(definition.description ?? ""),
     `  ${schemaText(definition)}`,
   ];
-  const room = { characters: BODY_LIMIT.characters - NOTE_ROOM.characters, lines: BODY_LIMIT.lines - NOTE_ROOM.lines };
   const text = lines.join("\n");
-  if (text.length <= room.characters && lines.length <= room.lines) return text;
+  if (textFits(text, room)) return text;
   // A call cannot be written without the schema, so that goes first.
-  const start = [lines[0], ...lines.slice(-1), ...lines.slice(1, -1)].slice(0, room.lines).join("\n");
-  return `${start.slice(0, room.characters)}\n  [cut: too long for one reply. The user can list it whole with alwaysLoad.]`;
+  const reordered = [...lines.slice(0, 1), ...lines.slice(-1), ...lines.slice(1, -1)];
+  return `${takeLines(reordered, minus(room, sizeOfRow(CUT_NOTE)))}\n${CUT_NOTE}`;
 }
 
 /** What a server would have put in the system prompt: in full when it is asked for by name, and else only pointed to. */
-function instructionNotes(sources: readonly ToolSource[], shown: readonly CatalogTool[], pattern?: string): string[] {
+function instructionNotes(
+  sources: readonly ToolSource[],
+  shown: readonly CatalogTool[],
+  room: Size,
+  pattern?: string,
+): string[] {
   return sources.flatMap(({ entry: { name }, listing }) => {
     const text = listing?.instructions?.trim();
     if (!text || !shown.some(({ server }) => server === name)) return [];
     if (pattern !== name) return [`(Server ${name} has usage notes: search with pattern "${name}".)`];
-    const cut = text.length > MAX_CHARACTERS.instructions ? ["  [cut]"] : [];
-    return [`(Usage notes of server ${name}:)`, ...indented(text.slice(0, MAX_CHARACTERS.instructions)), ...cut];
+    const lines = indented(text);
+    const start = takeLines(lines, minSize(MAX_INSTRUCTIONS, scaleSize(room, REPLY_SHARES.instructions)));
+    return [`(Usage notes of server ${name}:)`, start, ...(start === lines.join("\n") ? [] : ["  [cut]"])];
   });
+}
+
+function joinNames(names: readonly string[], room: Size, maxCount = Infinity): string {
+  const measure = (name: string) => ({ ...sizeOfRow(name), lines: 0 });
+  const count = Math.min(maxCount, countFitting(names, { ...room, lines: 0 }, measure));
+  return [...names.slice(0, count), ...(count < names.length ? ["..."] : [])].join(" ");
 }
 
 export interface ToolMatches {
@@ -130,32 +159,32 @@ export function describeHits(
   { tools: found, isList }: ToolMatches,
   { query, pattern, limit }: ToolSearchRequest,
   sources: readonly ToolSource[],
+  room: Size,
 ): string[] {
   const wanted = found.slice(0, limit ?? (isList ? found.length : DEFAULT_LIMIT));
-  const notes = instructionNotes(sources, wanted, pattern);
-  const hits: string[] = [];
-  for (const hit of wanted.map(describeTool)) {
-    const text = [...hits, hit, ...notes].join("\n");
-    const isOver =
-      text.length > BODY_LIMIT.characters - NOTE_ROOM.characters ||
-      text.split("\n").length > BODY_LIMIT.lines - NOTE_ROOM.lines;
-    if (isOver && hits.length > 0) break;
-    hits.push(hit);
-  }
+  const notes = instructionNotes(sources, wanted, room, pattern);
+  const hitsRoom = minus(scaleSize(room, 1 - REPLY_SHARES.names), sizeOfRow(notes.join("\n")));
+  const described = wanted.map((tool) => describeTool(tool, hitsRoom));
+  const hits = described.slice(
+    0,
+    Math.max(
+      1,
+      countFitting(described, hitsRoom, (text) => sizeOfRow(text)),
+    ),
+  );
   // A query matches most tools a little, so only a pattern's further matches are worth naming.
   const left = (query && !pattern ? wanted : found).slice(hits.length).map(({ name }) => name);
-  const names = left.slice(0, MAX_NAMES_LEFT).join(" ") + (left.length > MAX_NAMES_LEFT ? " ..." : "");
+  const names = joinNames(left, scaleSize(room, REPLY_SHARES.names), MAX_NAMES_LEFT);
   const more = left.length > 0 ? [`(${plural(left.length, "more tool")}; pass names as pattern: ${names})`] : [];
   return [...hits, ...more, ...notes];
 }
 
 /** The reply to a search with no arguments: what there is now, which the frozen tool list may no longer say. */
-export function describeServers(sources: readonly ToolSource[], tools: readonly CatalogTool[]): string[] {
-  const room = (BODY_LIMIT.characters - NOTE_ROOM.characters) / sources.length - 100;
+export function describeServers(sources: readonly ToolSource[], tools: readonly CatalogTool[], room: Size): string[] {
+  const share = minus(scaleSize(room, 1 / sources.length), asciiSize(100));
   const lines = sources.flatMap(({ entry }) => {
     const names = tools.filter(({ server }) => server === entry.name).map(({ definition }) => definition.name);
-    const text = names.join(" ");
-    const shown = text.length > room ? `${text.slice(0, room).replace(/\S*$/, "")}...` : text;
+    const shown = joinNames(names, share);
     return names.length > 0 ? [`  ${entry.name} (${plural(names.length, "tool")}): ${shown}`] : [];
   });
   return ["Pass query or pattern for descriptions and schemas. Tools by server:", ...lines];

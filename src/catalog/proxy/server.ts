@@ -1,4 +1,5 @@
 /** `thresh proxy`: one MCP server in front of the user's others. The caller connects it to a `HostTransport`. */
+
 import { realpathSync } from "node:fs";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import type { RequestHandlerExtra } from "@modelcontextprotocol/sdk/shared/protocol.js";
@@ -15,6 +16,8 @@ import {
 import { keyOf } from "../../store/state.ts";
 import { VERSION } from "../../system/package.ts";
 import { loadSettings } from "../../system/settings.ts";
+import { bodyRoom, DEFAULT_REPLY_LIMIT } from "../../text/reply-limit.ts";
+import type { Size } from "../../text/size.ts";
 import { describeError, UserError } from "../../text/user-error.ts";
 import { readProxyConfig } from "../config/config-file.ts";
 import type { ToolDefinition } from "../definitions.ts";
@@ -36,7 +39,11 @@ function refuseLoop(file: string): void {
   process.env.THRESH_PROXY_CHAIN = `${above} ${key}`;
 }
 
-export async function createProxy(file: string): Promise<{ server: Server; stop(): Promise<void> }> {
+/** `replyLimitOf` gives the limit of the host that has this name as a client, where it is known. */
+export async function createProxy(
+  file: string,
+  replyLimitOf: (clientName?: string) => Size | undefined,
+): Promise<{ server: Server; stop(): Promise<void> }> {
   const { mode, servers } = await readProxyConfig(file);
   refuseLoop(file);
   const settings = await loadSettings(process.cwd());
@@ -55,10 +62,11 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
 
   async function answer({ name, arguments: args = {}, _meta }: CallToolRequest["params"], extra: Extra) {
     const started = start();
+    const room = bodyRoom(replyLimitOf(server.getClientVersion()?.name) ?? DEFAULT_REPLY_LIMIT);
     if (name === "tool_search") {
       const request = readSearchRequest(withDoubles(args));
       await started;
-      return { content: [{ type: "text", text: await finder.search(request) }] } satisfies CallToolResult;
+      return { content: [{ type: "text", text: await finder.search(request, room) }] } satisfies CallToolResult;
     }
     const { progressToken, ...meta } = _meta ?? {};
     const onProgress = (progress: Progress) => {
@@ -69,7 +77,7 @@ export async function createProxy(file: string): Promise<{ server: Server; stop(
     const call = OWN_TOOLS.includes(name) ? readCall(name, args) : { name, args, mustBeReadOnly: false };
     // A bare name can be looked up only once the servers have listed their tools.
     if (!fleet.upstreams.some(({ entry }) => call.name.startsWith(`${entry.name}_`))) await started;
-    return forwardCall(fleet, { ...call, meta }, { signal: extra.signal, onProgress });
+    return forwardCall(fleet, { ...call, meta }, { signal: extra.signal, onProgress, room });
   }
 
   server.oninitialized = () => void start();

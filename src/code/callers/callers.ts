@@ -1,6 +1,8 @@
 /** The way in to callers: by the resolver where it knows the language and the definition, and else by name. */
+
 import type { FileScope } from "../../system/list-files.ts";
 import { isInside } from "../../system/paths.ts";
+import type { Size } from "../../text/size.ts";
 import { type NestedDefinition, qualifiedName } from "../definitions.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { Resolver } from "../resolve/resolver.ts";
@@ -24,7 +26,7 @@ export interface CallersRequest {
   isNarrowed: boolean;
   tree: ProjectTree;
   /** What is left of the reply. */
-  maxCharacters: number;
+  room: Size;
 }
 
 function withinScopes(findings: Findings, scopes: readonly FileScope[]): Findings {
@@ -73,6 +75,6 @@ export async function listCallers(request: CallersRequest, reader: ReadContext):
     word,
     source,
     listsAll: isNarrowed,
-    maxCharacters: request.maxCharacters,
+    room: request.room,
   });
 }

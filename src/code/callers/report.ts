@@ -1,5 +1,6 @@
 /** Writes what was found of a definition's uses: implementations, callers, and notes on all that is not listed. */
 
+import { asciiSize, isOverdrawn, minSize, minus, type Size, scaleSize, sizeOfRow } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
 import { documentedRange, enclosingDefinition, formatPlace, qualifiedName } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
@@ -17,7 +18,7 @@ export interface ReportRequest {
   /** True when the caller chose where to look, and wants every undecided use there. */
   listsAll: boolean;
   /** What is left of the reply. */
-  maxCharacters: number;
+  room: Size;
 }
 
 interface Row extends Mention {
@@ -35,7 +36,7 @@ const MAX_COUNTED_FILES = 12;
 const MAX_PLACES_NAMED = 5;
 const MAX_GAPS = 3;
 /** Kept back for the notes after the rows. */
-const NOTE_CHARACTERS = 5000;
+const NOTE_ROOM = { most: asciiSize(5000, 20), share: 0.35 };
 
 const bySource = <Item extends { source: Source }>(items: readonly Item[]) => [
   ...groupBy(items, ({ source }) => [source.file]).values(),
@@ -104,15 +105,15 @@ class Outlines {
   }
 }
 
-async function formatRows(rows: readonly Row[], outlines: Outlines, maxCharacters: number): Promise<string[]> {
+async function formatRows(rows: readonly Row[], outlines: Outlines, room: Size): Promise<string[]> {
   const lines: string[] = [];
-  let characters = 0;
+  let left = room;
   for (const row of rows.slice(0, MAX_ROWS)) {
     const line =
       formatMention(row.source.name, row, await outlines.of(row.source), lines.length < ROWS_WITH_CODE) +
       markOf(row.judgement);
-    characters += line.length + 1;
-    if (characters > maxCharacters) break;
+    left = minus(left, sizeOfRow(line));
+    if (isOverdrawn(left)) break;
     lines.push(line);
   }
   return lines;
@@ -187,10 +188,11 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
   const [callers, undecided] = [ofKind("caller"), ofKind("undecided")];
   const wanted = [...callers, ...(listsAll ? undecided : undecided.filter(chooseUndecided(rows, findings)))];
   const implementations = await describeImplementations(findings.implementations, name, outlines);
+  const left = minus(request.room, sizeOfRow(implementations.join("\n")));
   const lines = await formatRows(
     wanted,
     outlines,
-    request.maxCharacters - implementations.join().length - NOTE_CHARACTERS,
+    minus(left, minSize(NOTE_ROOM.most, scaleSize(left, NOTE_ROOM.share))),
   );
   const listed = new Set(wanted.slice(0, lines.length));
   const unexamined = findings.unexamined.flatMap((each) => findMentions(each.text, word).map(() => ({ source: each })));

@@ -1,9 +1,8 @@
 /** How matched definitions are shown: as source, as an outline when huge, or as candidates when a name is ambiguous. */
 import { splitLines } from "../../text/lines.ts";
-import { BODY_LIMIT } from "../../text/reduction.ts";
-import { scaleSize } from "../../text/size.ts";
+import { sizeLimit } from "../../text/reply-limit.ts";
+import { type Size, scaleSize, textFits } from "../../text/size.ts";
 import { formatCount, plural } from "../../text/words.ts";
-import { roomFor } from "../budget.ts";
 import { documentedRange, formatPlace, type NestedDefinition, qualifiedName } from "../definitions.ts";
 import { skeletonOf } from "../file-skeleton.ts";
 import type { Definition } from "../model.ts";
@@ -13,22 +12,26 @@ import type { SlicePage } from "./page.ts";
 import type { FileMatches } from "./project.ts";
 
 /** A class over this size, about 4,000 tokens, is given as its outline, from which an agent picks the member that it wants. */
-const HUGE_CLASS = { lines: 400, characters: 20_000 };
+const HUGE_CLASS = sizeLimit({ lines: 400, characters: 20_000 });
 const MAX_CANDIDATES = 30;
 const MAX_NAMESAKES = 5;
 const MAX_SIGNATURE_CHARACTERS = 120;
 
 /** A function is always shown, and a section or a key while it fits in a reply: what is wanted of those is their text. */
-function isHuge({ kind, startLine, endLine, children }: Definition, lines: readonly string[]): boolean {
+function isHuge(
+  { kind, startLine, endLine, children }: Definition,
+  lines: readonly string[],
+  wholeRoom: Size,
+): boolean {
   if (kind === "function" || children.length === 0) return false;
-  const limit = kind === "heading" || kind === "key" ? BODY_LIMIT : HUGE_CLASS;
+  const limit = kind === "heading" || kind === "key" ? wholeRoom : HUGE_CLASS;
   const own = lines.slice(startLine - 1, endLine);
-  return own.length > limit.lines || own.reduce((sum, line) => sum + line.length, 0) > limit.characters;
+  return own.length > limit.lines || !textFits(own.join(""), limit);
 }
 
 async function showOutline(page: SlicePage, source: Source, nested: NestedDefinition): Promise<void> {
   const range = documentedRange(nested.definition);
-  const outline = await skeletonOf(source, { room: scaleSize(roomFor(), 0.8), range });
+  const outline = await skeletonOf(source, { room: scaleSize(page.wholeRoom, 0.8), range });
   page.addLines(splitLines(outline), source);
   page.addNote(
     `${qualifiedName(nested)} has ${formatCount(range.endLine - range.startLine + 1)} lines, so this is its outline. ` +
@@ -42,7 +45,7 @@ export async function showDefinitions(
   chosen: readonly NestedDefinition[],
 ): Promise<void> {
   const lines = splitLines(source.text);
-  const huge = chosen.filter(({ definition }) => isHuge(definition, lines));
+  const huge = chosen.filter(({ definition }) => isHuge(definition, lines, page.wholeRoom));
   const whole = chosen.filter((nested) => !huge.includes(nested));
   page.addSlices(
     source,

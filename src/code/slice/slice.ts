@@ -1,8 +1,10 @@
 /** Answers one `symbol_slice` call: works out what each symbol asks for, and puts it on the page. */
+
 import path from "node:path";
 import type { FileScope } from "../../system/list-files.ts";
 import { isFile } from "../../system/paths.ts";
 import { countLines } from "../../text/lines.ts";
+import type { Size } from "../../text/size.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { listCallersByName } from "../callers/by-name.ts";
@@ -36,10 +38,11 @@ export interface SliceRequest {
   callers?: boolean;
   /** Lists the callers without the source. */
   callersOnly?: boolean;
+  replyLimit: Size;
 }
 
 class Slicer {
-  readonly page = new SlicePage();
+  readonly page: SlicePage;
   readonly #reader: ReadContext;
   readonly #reach: Reach;
   readonly #wantsCallers: boolean;
@@ -49,7 +52,8 @@ class Slicer {
   #isNarrowed = false;
   readonly #opened = new Map<string, Promise<OutlinedFile>>();
 
-  constructor({ scopes, callers = false, callersOnly = false }: SliceRequest, reader: ReadContext) {
+  constructor({ scopes, callers = false, callersOnly = false, replyLimit }: SliceRequest, reader: ReadContext) {
+    this.page = new SlicePage(replyLimit);
     this.#reader = reader;
     this.#reach = new Reach(scopes, reader);
     this.#wantsCallers = callers || callersOnly;
@@ -256,7 +260,7 @@ class Slicer {
       isNarrowed: this.#isNarrowed,
       tree,
     };
-    this.page.addLines(await listCallers({ ...request, maxCharacters: this.page.charactersLeft }, this.#reader));
+    this.page.addLines(await listCallers({ ...request, room: this.page.roomLeft }, this.#reader));
   }
 }
 

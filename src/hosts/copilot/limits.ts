@@ -1,7 +1,7 @@
-import type { ResultLimits } from "../host.ts";
+import type { HostLimits } from "../../deliver/baseline.ts";
+import { sizeLimit } from "../../text/reply-limit.ts";
 
 /** Copilot CLI 1.0 moves any result over 20 KB to a file, and shows a short preview. */
-const MAX_BYTES = 20_000;
-const VIEW = { maxLines: Number.POSITIVE_INFINITY, maxCharacters: MAX_BYTES };
+const VIEW = { limit: sizeLimit({ bytes: 20_000 }), previewCharacters: 500 };
 
-export const COPILOT_LIMITS: ResultLimits = { shell: VIEW, failedShell: VIEW, read: VIEW, reply: { bytes: MAX_BYTES } };
+export const COPILOT_LIMITS: HostLimits = { shell: VIEW, failedShell: VIEW, read: VIEW, reply: VIEW.limit };

@@ -1,5 +1,5 @@
-import { COMMON_LIMITS } from "../../deliver/baseline.ts";
-import type { ResultLimits } from "../host.ts";
+import { COMMON_LIMITS, type HostLimits } from "../../deliver/baseline.ts";
+import { sizeLimit } from "../../text/reply-limit.ts";
 
 /** Gemini CLI 0.72 cuts a result at whichever of these comes first. */
-export const GEMINI_LIMITS: ResultLimits = { ...COMMON_LIMITS, reply: { characters: 40_000, bytes: 64_000 } };
+export const GEMINI_LIMITS: HostLimits = { ...COMMON_LIMITS, reply: sizeLimit({ characters: 40_000, bytes: 64_000 }) };

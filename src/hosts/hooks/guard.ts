@@ -41,12 +41,12 @@ interface OpenSession {
 export class Guard {
   readonly folder: string;
   readonly #hook: string;
-  readonly #limits?: HostLimits;
+  readonly #limits: HostLimits;
   readonly #sessions = new Map<string, OpenSession>();
   #beatMs = 0;
 
   /** `hook` is the name by which `doctor` knows this plugin. */
-  constructor(hook: string, folder: string, limits?: HostLimits) {
+  constructor(hook: string, folder: string, limits: HostLimits) {
     this.#hook = hook;
     this.folder = folder;
     this.#limits = limits;
@@ -88,7 +88,8 @@ export class Guard {
     const field = (name: string) => String(valueAt(input, [name]) ?? "") || undefined;
     try {
       const { session, settings } = await this.open(id, { hasRecall: true });
-      const text = await recall({ handle: field("handle") ?? "", lines: field("lines"), find: field("find") });
+      const request = { handle: field("handle") ?? "", lines: field("lines"), find: field("find") };
+      const text = await recall(request, session.limits.reply);
       return session.deliver("recall", { text, baseline: "" }, settings.zones);
     } catch (error) {
       return describeError(error);

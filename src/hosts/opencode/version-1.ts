@@ -1,4 +1,5 @@
 /** The guard's hooks for OpenCode 1. The types name only what is used of what 1.19 passes. */
+
 import path from "node:path";
 import type { ConversationEvent } from "../../conversation/events.ts";
 import { leaveCaller } from "../../store/callers.ts";
@@ -7,6 +8,7 @@ import { Guard, RECALL } from "../hooks/guard.ts";
 import { noteRead } from "../hooks/read.ts";
 import { reduceShellWithZone } from "../hooks/shell.ts";
 import { isOffered, type PermissionRule } from "./agent-tools.ts";
+import { OPENCODE_LIMITS } from "./limits.ts";
 import {
   eventsOfPart,
   type MessageV1,
@@ -67,7 +69,7 @@ class Hooks {
   readonly #turns = new Map<string, { key: string; rules: PermissionRule[]; windowTokens?: number }>();
 
   constructor({ directory, client }: PluginInput) {
-    this.guard = new Guard("opencode", directory);
+    this.guard = new Guard("opencode", directory, OPENCODE_LIMITS);
     this.#client = client;
   }
 

@@ -1,10 +1,12 @@
 /** The guard's hooks for OpenCode 2. The types name only what is used of what 2.2 passes. */
+
 import path from "node:path";
 import { countLines } from "../../text/lines.ts";
 import type { AgentTools } from "../hooks/context.ts";
 import { Guard, RECALL } from "../hooks/guard.ts";
 import { noteRead } from "../hooks/read.ts";
 import { reduceShellWithZone } from "../hooks/shell.ts";
+import { OPENCODE_LIMITS } from "./limits.ts";
 import { type StoredMessageV2, splitShellResult, usageOf } from "./messages.ts";
 import { type BlockV2, joinBlockTexts, type RequestMessageV2, RequestV2 } from "./request-v2.ts";
 import { findOurServer, type OurServer, outlineFirstRead } from "./server-entry.ts";
@@ -58,7 +60,7 @@ class Hooks {
   readonly #windows = new Map<string, number | undefined>();
 
   constructor(context: PluginContext) {
-    this.guard = new Guard("opencode", context.location.directory);
+    this.guard = new Guard("opencode", context.location.directory, OPENCODE_LIMITS);
     this.#context = context;
   }
 

@@ -1,12 +1,14 @@
 /** Splits an output into the sections that its parts printed, and gives each the treatment that it would get alone. */
+
 import { areOnlyEchoes, type CommandPart, isChosenOutput } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import type { Span } from "../../text/reduction.ts";
+import type { Size } from "../../text/size.ts";
 import type { OutputContext, ReadOutput, ReducedOutput } from "../context.ts";
 import { keepAll } from "../data.ts";
 import { fitLog, reduceBesideData, reduceLog, reduceUnknown } from "../noise/log.ts";
 import { isBlank } from "../scan.ts";
-import { sizeOfSpans } from "../size.ts";
+import { fitParts, sizeOfSpans } from "../size.ts";
 import { expandScripts, findBanners, markHiddenFanOut, wrapperNoiseIn } from "../tests/package-scripts.ts";
 import { reduceTests } from "../tests/reduce-tests.ts";
 import type { Report } from "../tests/report.ts";
@@ -14,8 +16,9 @@ import { summarise } from "../tests/summarise.ts";
 import type { TestRun } from "../tests/test-run.ts";
 import { mayHaveSkippedPackages, reduceWorkspace } from "../workspaces/reduce-workspace.ts";
 import { findEchoedFailures, splitAtEchoes } from "./echoes.ts";
+import { fitSections, type SectionToFit } from "./fit-sections.ts";
 import { type CommandSection, readSection } from "./read-section.ts";
-import { fitDataSections, RawRanges } from "./shown-data.ts";
+import { RawRanges } from "./shown-data.ts";
 import { mayRunTests, printsData, splitAroundRuns, splitBeforePatch } from "./split-around-runs.ts";
 
 interface Surroundings {
@@ -25,8 +28,8 @@ interface Surroundings {
   read?: ReadOutput;
   /** The raw number of the section's last line. */
   endLine: number;
-  /** How much of the reply limit the section may fill. */
-  replyShare: number;
+  /** One over the number of sections that hold a test run. */
+  runShare: number;
   /** Some section of the output holds a test run. */
   isBesideRuns: boolean;
 }
@@ -46,11 +49,15 @@ function isWorthSorting({ workspace, reports, lines }: CommandSection, { maxToke
   return workspace.output.tool !== "docker compose" && sizeOfSpans(keepAll(lines), maxTokens).tokens > maxTokens;
 }
 
-function reducePackages({ workspace, own }: CommandSection, { context, replyShare }: Surroundings): Span[] {
-  const packages = workspace ? reduceWorkspace(workspace.output, workspace.tasks, context, replyShare) : [];
-  if (own.reports.length > 0) return [...packages, ...reduceTests(own, context, replyShare / 2)];
-  const others = own.lines.filter((line) => !isBlank(line.text) && !own.isWrapperNoise(line));
-  return [...packages, ...fitLog(others, Math.ceil(context.maxTokens * TOOL_LINES_SHARE))];
+function reducePackages({ workspace, own }: CommandSection, { context, runShare }: Surroundings): Span[] {
+  const fitPackages = (room: Size) =>
+    workspace ? reduceWorkspace(workspace.output, workspace.tasks, { ...context, room }, runShare) : [];
+  const fitOwnLines = (room: Size) => {
+    if (own.reports.length > 0) return reduceTests(own, { ...context, room }, runShare / 2);
+    const others = own.lines.filter((line) => !isBlank(line.text) && !own.isWrapperNoise(line));
+    return fitLog(others, { ...room, tokens: Math.ceil(context.maxTokens * TOOL_LINES_SHARE) });
+  };
+  return fitParts([fitPackages, fitOwnLines], context.room).flat();
 }
 
 /** Beside a test run, a script's banner goes, as it does right before the run. */
@@ -85,7 +92,7 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
   {
     name: "test runs",
     applies: ({ reports }) => reports.length > 0,
-    reduce: ({ own }, { context, replyShare }) => reduceTests(own, context, replyShare),
+    reduce: ({ own }, { context, runShare }) => reduceTests(own, context, runShare),
   },
   {
     name: "log",
@@ -167,14 +174,16 @@ export function reduceSections(
     raw: new RawRanges(read),
     isBesideRuns: shown.some(({ reports }) => reports.length > 0),
     read: shown.length === 1 ? read : undefined,
-    replyShare: 1 / Math.max(1, shown.filter(({ reports }) => reports.length > 0).length),
+    runShare: 1 / Math.max(1, shown.filter(({ reports }) => reports.length > 0).length),
   };
-  const reduced = shown.map((section, index) => {
+  const reduced = shown.map((section, index): SectionToFit => {
     const endLine = (shown[index + 1]?.lines[0]?.number ?? (lines.at(-1)?.number ?? 0) + 1) - 1;
     const reducer = SECTION_REDUCERS.find((each) => each.applies(section, shared.context)) as SectionReducer;
-    const isData = shown.length > 1 && section.printing.some(printsData);
-    return { spans: reducer.reduce(section, { ...shared, endLine }), isData };
+    const reduce = (room: Size) =>
+      reducer.reduce(section, { ...shared, endLine, context: { ...shared.context, room } });
+    return shown.length > 1 && section.printing.some(printsData) ? { data: reduce(context.room) } : { reduce };
   });
+  const reduction = fitSections(reduced, context.room);
   shared.raw.close();
-  return { reduction: fitDataSections(reduced), run: summariseSections(sections, lines, parts) };
+  return { reduction, run: summariseSections(sections, lines, parts) };
 }

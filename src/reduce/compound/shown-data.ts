@@ -1,16 +1,12 @@
 /** The data in a compound command's output. It comes from the raw text, since a terminal's view of it is not verbatim. */
 import { type LineRange, streamLines } from "../../text/lines.ts";
-import { BODY_LIMIT, type Span } from "../../text/reduction.ts";
+import type { Span } from "../../text/reduction.ts";
 import type { OutputContext, ReadOutput } from "../context.ts";
-import { cutData, dataTokens, reduceData } from "../data.ts";
+import { fitData, reduceData } from "../data.ts";
 import { reducePatch } from "../diff/printed-patch.ts";
-import { sizeOfSpans } from "../size.ts";
 
 /** Patches over this many lines are cut as data. `reducePatch` would give up on them after using up their lines. */
 const MAX_FOLDED_PATCH_LINES = 100_000;
-
-/** A marker and a few lines. Shorter data is never worth cutting. */
-const MIN_DATA_TOKENS = 100;
 
 function shift(span: Span, offset: number): Span {
   if (span.kind === "omitted") return { ...span, startLine: span.startLine + offset, endLine: span.endLine + offset };
@@ -34,7 +30,7 @@ export class RawRanges {
     const texts = this.#take(range);
     const spans =
       isPatch && range.endLine - range.startLine < MAX_FOLDED_PATCH_LINES
-        ? cutData(reducePatch(texts, context.command ?? "") ?? [], dataTokens(context))
+        ? fitData(reducePatch(texts, context.command ?? "") ?? [], context)
         : reduceData(withNewlines(texts), context);
     return spans.map((span) => shift(span, range.startLine - 1));
   }
@@ -51,24 +47,4 @@ export class RawRanges {
       if (this.#nextLine++ >= startLine) yield value;
     }
   }
-}
-
-/** Cuts the data sections until all fit in one reply, so that the reply limit never falls on a failure. */
-export function fitDataSections(sections: readonly { spans: Span[]; isData: boolean }[]): Span[] {
-  const sizeOfKind = (isData: boolean) =>
-    sizeOfSpans(sections.flatMap((each) => (each.isData === isData ? each.spans : [])));
-  const all = sections.flatMap((section) => section.spans);
-  const characters = all.reduce((total, span) => total + (span.text?.length ?? 80) + 1, 0);
-  if (characters <= BODY_LIMIT.characters && all.length <= BODY_LIMIT.lines / 2) return all;
-
-  const [data, others] = [sizeOfKind(true), sizeOfKind(false)];
-  const share = Math.min(
-    (BODY_LIMIT.characters - others.characters) / data.characters,
-    (BODY_LIMIT.lines - others.lines) / data.lines,
-  );
-  if (share >= 1) return all;
-  // Tokens only approximate characters and lines, and `deliver` may annotate the failures, so a fifth stays free.
-  return sections.flatMap(({ spans, isData }) =>
-    isData ? cutData(spans, Math.max(MIN_DATA_TOKENS, sizeOfSpans(spans).tokens * share * 0.8)) : spans,
-  );
 }

@@ -1,8 +1,10 @@
 /** Formats changes compactly: a line for each file and hunk, then the changed lines as they are. */
-import { BODY_LIMIT, keep, type Reduction, type Span } from "../../text/reduction.ts";
-import { isOverdrawn, minus, type Size } from "../../text/size.ts";
+
+import { keep, type Reduction, type Span } from "../../text/reduction.ts";
+import { asciiSize, countFitting, isOverdrawn, minus, type Size, scaleSize, sizeOfRow } from "../../text/size.ts";
+import { plural } from "../../text/words.ts";
 import { append } from "../scan.ts";
-import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
+import { BARE_MARKER_SIZE, MARKER_SIZE, sizeOfSpans } from "../size.ts";
 import { describeInvisibleChanges } from "./invisible-changes.ts";
 import { type FileDiff, isWholeFile } from "./parse-patch.ts";
 
@@ -22,7 +24,7 @@ interface Section {
 /** A file that does not fit is shown in part only if this many lines fit, since fewer tell too little. */
 const MIN_PARTIAL_LINES = 10;
 
-const MARKER_CHARACTERS = 26;
+const TITLES_PER_LINE = 10;
 
 const showPath = (path: string) => (/[\n\r]|^[-+@ ]/.test(path) ? JSON.stringify(path) : path);
 
@@ -52,7 +54,7 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   const take = (section: Section, from: Size) => {
     let left = from;
     const over = section.texts.findIndex((text) => {
-      left = minus(left, { ...sizeOfSpans([keep(text)]), characters: text.length + 1 });
+      left = minus(left, sizeOfRow(text, sizeOfSpans([keep(text)]).tokens));
       return isOverdrawn(left);
     });
     return { count: over === -1 ? section.texts.length : over, left };
@@ -61,7 +63,7 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   const cut: Section[] = [];
   for (const section of open) {
     // A file shown whole gives back the room kept for its marker.
-    const taken = take(section, minus(left, { tokens: -MARKER_SIZE.tokens, characters: -MARKER_CHARACTERS, lines: 0 }));
+    const taken = take(section, minus(left, { ...scaleSize(BARE_MARKER_SIZE, -1), lines: 0 }));
     if (taken.count < section.texts.length) {
       cut.push(section);
       continue;
@@ -70,7 +72,7 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
     shown.set(section, taken.count);
   }
   const parts = Math.min(cut.length, 5);
-  const share = { tokens: left.tokens / parts, characters: left.characters / parts, lines: left.lines / parts - 1 };
+  const share = minus(scaleSize(left, 1 / parts), asciiSize(0, 1));
   for (const section of cut.slice(0, parts)) {
     const { count } = take(section, share);
     if (count >= MIN_PARTIAL_LINES) shown.set(section, count);
@@ -78,26 +80,28 @@ function shareRoom(sections: readonly Section[], room: Size): Map<Section, numbe
   return shown;
 }
 
-/** Puts ten titles on a line, for a diff with more files than a reply has lines or characters for. */
-function packTitles(sections: readonly Section[], lastLine: number): Span[] {
+/** For a diff with more files than a reply has room for: ten titles on a line, as far as they fit. */
+function packTitles(sections: readonly Section[], lastLine: number, room: Size): Span[] {
+  const titles = sections.map((section) => section.title);
+  const measure = (title: string) => ({ ...sizeOfRow(`${title};`), lines: 1 / TITLES_PER_LINE });
+  const count = countFitting(
+    titles,
+    minus(minus({ ...room, tokens: Infinity }, MARKER_SIZE), asciiSize(0, 1)),
+    measure,
+  );
   const spans: Span[] = [];
-  for (let at = 0; at < sections.length; at += 10) {
-    spans.push(
-      keep(
-        sections
-          .slice(at, at + 10)
-          .map((section) => section.title)
-          .join("; "),
-      ),
-    );
+  for (let at = 0; at < count; at += TITLES_PER_LINE) {
+    spans.push(keep(titles.slice(at, Math.min(count, at + TITLES_PER_LINE)).join("; ")));
   }
-  return [...spans, { kind: "omitted", startLine: 1, endLine: lastLine, label: "the changes" }];
+  const label =
+    count < titles.length ? `${plural(titles.length - count, "more file")}, and the changes` : "the changes";
+  return [...spans, { kind: "omitted", startLine: 1, endLine: lastLine, label }];
 }
 
 /** `whole` has every line of every file. The markers of `reduction` count its lines. */
 export function compactChanges(
   files: readonly ShownChange[],
-  maxTokens: number,
+  wholeRoom: Size,
 ): { whole: string; reduction: Reduction } {
   const all: string[] = [];
   const sections = files.map((file): Section => {
@@ -114,9 +118,8 @@ export function compactChanges(
   const whole = `${all.join("\n")}\n`;
   const titles = sizeOfSpans(sections.map((section) => keep(section.title)));
   const count = sections.filter((section) => section.texts.length > 0).length;
-  const markers = { tokens: count * MARKER_SIZE.tokens, characters: count * MARKER_CHARACTERS, lines: count };
-  const room = minus(minus({ ...BODY_LIMIT, tokens: maxTokens } as Size, titles), markers);
-  if (room.characters < 0 || room.lines < 0) return { whole, reduction: packTitles(sections, all.length) };
+  const room = minus(minus(wholeRoom, titles), scaleSize(BARE_MARKER_SIZE, count));
+  if (isOverdrawn({ ...room, tokens: 0 })) return { whole, reduction: packTitles(sections, all.length, wholeRoom) };
 
   const shown = shareRoom(sections, room);
   const reduction = sections.flatMap((section): Span[] => {

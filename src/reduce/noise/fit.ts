@@ -2,9 +2,12 @@
  * Fits a log to a budget by giving up the least useful lines first, and stops at the first step that fits:
  * named noise and what a compiler said twice; routine lines; the other similar lines; then whole runs of lines.
  */
-import { BODY_LIMIT, MARKER_TOKENS, type Span } from "../../text/reduction.ts";
+
+import { MARKER_TOKENS, type Span } from "../../text/reduction.ts";
+import { roomWhenCut } from "../../text/reply-limit.ts";
+import { asciiSize, isWithin, minus, type Size, scaleSize } from "../../text/size.ts";
 import { isBlank } from "../scan.ts";
-import { fitWhole, sizeOfSpans } from "../size.ts";
+import { fitWhole, roomTakenBy, sizeOfSpans } from "../size.ts";
 import type { LogEntry } from "./entries.ts";
 import { chooseEntries, type Fold, findFolds, findOpeners, markFolds } from "./fold.ts";
 import { type EntrySpans, keepLine } from "./format-entry.ts";
@@ -21,6 +24,8 @@ import { countDiagnostics } from "./places.ts";
 
 export interface LogLimits {
   maxTokens: number;
+  /** What the log may fill of a reply. Its tokens do not count. */
+  room: Size;
   /** Lines that may each be a result are kept whole up to this many tokens. */
   resultTokens: number;
   /** Errors give up their details before they exceed `maxTokens`. */
@@ -35,7 +40,10 @@ const FEW_PLACES = 4;
 const MIN_PLAIN_SHARE = 1 / 8;
 
 /** A fold's marker has a count as well as a range. */
-const FOLD_MARKER_TOKENS = 2 * MARKER_TOKENS;
+const FOLD_MARKER_SIZE = asciiSize(45, 1, 2 * MARKER_TOKENS);
+
+/** The shares of a reply that errors may fill, and that all lines may. Markers between them take the rest. */
+const REPLY_SHARES = { errors: 0.9, all: 0.95 };
 
 /** The estimate of tokens can be a tenth over the real count, and output that really fits must stay whole. */
 const ESTIMATE_ALLOWANCE = 1.1;
@@ -53,12 +61,14 @@ function addHeadings(shown: EntrySpans, entries: Iterable<LogEntry>): void {
 }
 
 /** Every line that is neither noise nor a compiler's, as it was printed. Undefined when that does not fit. */
-function showWhole(entries: readonly LogEntry[], maxTokens: number, foldsTraces: boolean): Span[] | undefined {
+function showWhole(entries: readonly LogEntry[], room: Size, foldsTraces: boolean): Span[] | undefined {
   const plain = entries.filter((entry) => !entry.noise && entry.role !== "blank" && !entry.diagnostic?.isFromCompiler);
   // Most logs that are too long can be told by these lines alone, before any work on their diagnostics.
-  const ordinary = plain.filter((entry) => entry.role !== "error" || entry.diagnostic).slice(0, BODY_LIMIT.lines + 1);
+  const ordinary = plain
+    .filter((entry) => entry.role !== "error" || entry.diagnostic)
+    .slice(0, roomWhenCut(room).lines + 1);
   const ordinarySpans = ordinary.flatMap((entry) => entry.lines.map(keepLine));
-  if (!fitWhole(ordinarySpans, maxTokens)) return undefined;
+  if (!fitWhole(ordinarySpans, room)) return undefined;
   linkHeadings(entries);
   const errors = showErrorsOnce(entries.filter(isError), foldsTraces);
   const warnings = formatWarnings(entries.filter(isCompilerWarning), errors.size > 0 ? FEW_PLACES : Infinity);
@@ -69,14 +79,14 @@ function showWhole(entries: readonly LogEntry[], maxTokens: number, foldsTraces:
   const lines = entries.flatMap((entry) => entry.lines);
   const keptLines = spans.filter((span) => span.kind === "kept" && span.startLine && !isBlank(span.text));
   const isUncut = keptLines.length === lines.filter((line) => !isBlank(line.text)).length;
-  return (isUncut && fitWhole(lines.map(keepLine), maxTokens)) || fitWhole(spans, maxTokens);
+  return (isUncut && fitWhole(lines.map(keepLine), room)) || fitWhole(spans, room);
 }
 
 /** With no error to fix, the warnings are the work, and they list as many places as fit in half of the room. */
-function fitWarnings(warnings: readonly LogEntry[], hasErrors: boolean, room: number): EntrySpans {
+function fitWarnings(warnings: readonly LogEntry[], hasErrors: boolean, room: Size): EntrySpans {
   for (const maxPlaces of hasErrors ? [] : [Infinity, 30]) {
     const shown = formatWarnings(warnings, maxPlaces);
-    if (sizeWithHeadings(shown, room).tokens <= room / 2) return shown;
+    if (isWithin(sizeWithHeadings(shown, room.tokens), scaleSize(room, 0.5))) return shown;
   }
   return formatWarnings(warnings, FEW_PLACES);
 }
@@ -88,36 +98,30 @@ function leftByFolds(plain: readonly LogEntry[], folds: readonly Fold[]): LogEnt
   return plain.filter((entry) => !hidden.has(entry) || entry === plain.at(-1));
 }
 
-function fitsIn(entries: readonly LogEntry[], maxTokens: number, maxCharacters: number): boolean {
-  if (entries.length > BODY_LIMIT.lines * 0.9) return false;
-  const { tokens, characters } = sizeWithHeadings(asPrinted(entries), maxTokens);
-  return tokens <= maxTokens && characters <= maxCharacters;
+function fitsIn(entries: readonly LogEntry[], room: Size): boolean {
+  return entries.length <= room.lines && isWithin(sizeWithHeadings(asPrinted(entries), room.tokens), room);
 }
 
 /** The mildest folding with which `plain` fits. `isOver` says that even the hardest does not. */
-function foldToFit(
-  plain: readonly LogEntry[],
-  folds: readonly Fold[],
-  room: number,
-  resultRoom: number,
-  characters: number,
-) {
+function foldToFit(plain: readonly LogEntry[], folds: readonly Fold[], room: Size, resultTokens: number) {
   const steps = [
     // The repeats that were set aside from a huge output cannot be shown, so their folds are always made.
-    { folds: folds.filter((fold) => fold.members.some(({ lines }) => lines[0].repeats)), tokens: room },
-    { folds: folds.filter((fold) => fold.isRoutine), tokens: resultRoom },
-    { folds, tokens: room },
+    { folds: folds.filter((fold) => fold.members.some(({ lines }) => lines[0].repeats)), tokens: room.tokens },
+    { folds: folds.filter((fold) => fold.isRoutine), tokens: resultTokens },
+    { folds, tokens: room.tokens },
   ];
   for (const step of steps) {
     const left = leftByFolds(plain, step.folds);
-    const markerTokens = step.folds.length * FOLD_MARKER_TOKENS;
-    if (fitsIn(left, step.tokens - markerTokens, characters)) return { left, isOver: false };
+    const markers = scaleSize(FOLD_MARKER_SIZE, step.folds.length);
+    if (fitsIn(left, minus({ ...room, tokens: step.tokens }, markers))) return { left, isOver: false };
   }
   return { left: leftByFolds(plain, folds), isOver: true };
 }
 
 /** For a log over its budget. Errors get their room first, then warnings, then the plain lines. */
-function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStrict }: LogLimits): Span[] {
+function shrink(entries: readonly LogEntry[], limits: LogLimits): Span[] {
+  const { maxTokens, resultTokens, isStrict } = limits;
+  const shareOfReply = (share: number) => ({ ...scaleSize(roomWhenCut(limits.room), share), tokens: maxTokens });
   const errors = entries.filter(isError);
   const warnings = entries.filter((entry) => entry.role === "warning" && entry.diagnostic);
   const plain = entries.filter(isPlain);
@@ -127,19 +131,14 @@ function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStric
 
   const distinct = groupRepeatedErrors(errors).flatMap(([first]) => (first.diagnostic ? [first] : []));
   const counts = countDiagnostics(distinct, warnings);
-  const shown = formatErrors(errors, maxTokens, isStrict);
+  const shown = formatErrors(errors, minus(shareOfReply(REPLY_SHARES.errors), roomTakenBy(counts)), isStrict);
   const used = sizeWithHeadings(shown);
-  const room = Math.max(maxTokens - used.tokens - sizeOfSpans(counts).tokens, maxTokens * MIN_PLAIN_SHARE);
+  const unused = minus(minus(shareOfReply(REPLY_SHARES.all), used), sizeOfSpans(counts));
+  const room = { ...unused, tokens: Math.max(unused.tokens, maxTokens * MIN_PLAIN_SHARE) };
   const kinds = fitWarnings(warnings, errors.length > 0, room);
-  const plainRoom = room - sizeWithHeadings(kinds).tokens;
-  const resultRoom = Math.max(plainRoom, plainRoom + resultTokens - Math.max(maxTokens, used.tokens));
-  const { left, isOver } = foldToFit(
-    plain,
-    folds,
-    plainRoom,
-    resultRoom,
-    BODY_LIMIT.characters * 0.95 - used.characters,
-  );
+  const plainRoom = minus(room, sizeWithHeadings(kinds));
+  const furtherForResults = Math.max(0, resultTokens - Math.max(maxTokens, used.tokens));
+  const { left, isOver } = foldToFit(plain, folds, plainRoom, plainRoom.tokens + furtherForResults);
 
   const optional = new Map([...kinds, ...asPrinted(left)]);
   const candidates = entries.filter((entry) => shown.has(entry) || optional.has(entry));
@@ -154,5 +153,6 @@ function shrink(entries: readonly LogEntry[], { maxTokens, resultTokens, isStric
 /** Errors may exceed `limits.maxTokens`. */
 export function fitEntries(entries: readonly LogEntry[], limits: LogLimits): Span[] {
   const allowance = limits.isStrict ? 1 : ESTIMATE_ALLOWANCE;
-  return showWhole(entries, limits.maxTokens * allowance, limits.foldsTraces ?? false) ?? shrink(entries, limits);
+  const room = { ...limits.room, tokens: limits.maxTokens * allowance };
+  return showWhole(entries, room, limits.foldsTraces ?? false) ?? shrink(entries, limits);
 }

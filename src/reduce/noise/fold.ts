@@ -1,6 +1,6 @@
 /** Chooses which plain lines of a log to show when not all fit, and folds the rest into counts. */
-import { MARKER_TOKENS } from "../../text/reduction.ts";
-import { sizeOfSpans } from "../size.ts";
+import { isOverdrawn, minus, type Size, scaleSize } from "../../text/size.ts";
+import { BARE_MARKER_SIZE, sizeOfSpans } from "../size.ts";
 import { countEntries, firstTextOf, type LogEntry } from "./entries.ts";
 import { type EntrySpans, keepLine, markHidden } from "./format-entry.ts";
 import { headingsOf } from "./headings.ts";
@@ -93,13 +93,13 @@ function rank(candidates: readonly LogEntry[], { folds, oddities }: Folding): { 
   const examples = new Set(folds.flatMap((fold) => fold.examples));
   const openings = candidates.map((entry) => lettersOf(entry).slice(0, 14));
   const usage = tally(openings);
-  const isWithin = ({ head, tail }: typeof END, index: number) => index < head || index >= candidates.length - tail;
+  const isNearEnd = ({ head, tail }: typeof END, index: number) => index < head || index >= candidates.length - tail;
   const reasons: [number, (entry: LogEntry, index: number) => boolean][] = [
-    [RANK.end, (_, index) => isWithin(END, index)],
+    [RANK.end, (_, index) => isNearEnd(END, index)],
     [RANK.besideError, (_, index) => [-3, -2, -1, 1].some((step) => candidates[index + step]?.role === "error")],
     [RANK.odd, (entry) => odd.has(entry)],
     [RANK.example, (entry) => examples.has(entry)],
-    [RANK.nearEnd, (_, index) => isWithin(NEAR_END, index)],
+    [RANK.nearEnd, (_, index) => isNearEnd(NEAR_END, index)],
     [RANK.warning, (entry) => entry.role === "warning"],
     [RANK.unusual, (_, index) => (usage.get(openings[index] ?? "") ?? 0) <= MAX_UNUSUAL],
   ];
@@ -112,17 +112,17 @@ function rank(candidates: readonly LogEntry[], { folds, oddities }: Folding): { 
   return ranked.sort((a, b) => a.rank - b.rank || a.distance - b.distance);
 }
 
-/** The entries of `optional` that fit in `maxTokens`, with their headings and markers. The last is always among them. */
+/** The entries of `optional` that fit in `room`, with their headings and markers. The last is always among them. */
 export function chooseEntries(
   candidates: readonly LogEntry[],
   optional: EntrySpans,
   folding: Folding,
-  maxTokens: number,
+  room: Size,
 ): Set<LogEntry> {
   const positions = new Map(candidates.map((entry, index) => [entry, index]));
   const foldStarts = new Set(folding.folds.map(({ members }) => members[0]));
   const chosen = new Set<LogEntry>();
-  let left = maxTokens - MARKER_TOKENS;
+  let left = minus(room, BARE_MARKER_SIZE);
   for (const { entry, rank: own } of rank(candidates, folding)) {
     const spans = optional.get(entry);
     if (!spans || chosen.has(entry)) continue;
@@ -130,13 +130,14 @@ export function chooseEntries(
     const headings = headingsOf(entry).filter((heading) => !chosen.has(heading));
     const isBeside = [index - 1, index + 1].some((at) => chosen.has(candidates[at] as LogEntry));
     const markers = Number(!isBeside) + Number(foldStarts.has(entry));
-    const cost = sizeOfSpans([...spans, ...headings.map(({ lines }) => keepLine(lines[0]))]).tokens;
-    if (cost + markers * MARKER_TOKENS > left && index !== candidates.length - 1) {
+    const cost = sizeOfSpans([...spans, ...headings.map(({ lines }) => keepLine(lines[0]))]);
+    const after = minus(minus(left, cost), scaleSize(BARE_MARKER_SIZE, markers));
+    if (isOverdrawn(after) && index !== candidates.length - 1) {
       if (own > RANK.warning) break;
       continue;
     }
     for (const each of [entry, ...headings]) chosen.add(each);
-    left -= cost + markers * MARKER_TOKENS;
+    left = after;
   }
   return chosen;
 }

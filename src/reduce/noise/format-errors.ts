@@ -1,5 +1,7 @@
 /** Writes the errors and warnings of a log: whole while there is room, then grouped by cause, then without details. */
-import { BODY_LIMIT, type Span } from "../../text/reduction.ts";
+
+import type { Span } from "../../text/reduction.ts";
+import { isWithin, type Size } from "../../text/size.ts";
 import { listAt } from "../scan.ts";
 import { sizeOfSpans } from "../size.ts";
 import { ruleOf } from "./diagnostics.ts";
@@ -110,8 +112,8 @@ export function sizeWithHeadings(shown: EntrySpans, maxTokens = Infinity) {
 /** More tokens than the characters of a reply can hold. */
 const TOKENS_PAST_ANY_REPLY = 30_000;
 
-/** With `isStrict`, errors give up their details before they exceed `maxTokens`. They never give up their places for it. */
-export function formatErrors(errors: readonly LogEntry[], maxTokens: number, isStrict: boolean): EntrySpans {
+/** With `isStrict`, errors give up their details before they exceed the tokens of `room`. Their places go only for its other measures. */
+export function formatErrors(errors: readonly LogEntry[], room: Size, isStrict: boolean): EntrySpans {
   const repeated = groupRepeatedErrors(errors);
   const distinct = repeated.map(([first]) => first);
   const repeatsOf = new Map(repeated.map(([first, ...others]) => [first, others]));
@@ -119,7 +121,7 @@ export function formatErrors(errors: readonly LogEntry[], maxTokens: number, isS
   for (const format of ERROR_FORMATS) {
     const { keysOf, maxLines, budgetMultiplier } = format;
     const groups = groupBy(distinct, keysOf(distinct));
-    if (groups.length > BODY_LIMIT.lines && format !== ERROR_FORMATS.at(-1)) continue;
+    if (groups.length > room.lines && format !== ERROR_FORMATS.at(-1)) continue;
     shown = new Map(
       groups.map((group) => {
         const repeats = group.flatMap((entry) => repeatsOf.get(entry) ?? []);
@@ -128,9 +130,8 @@ export function formatErrors(errors: readonly LogEntry[], maxTokens: number, isS
         return [group[0], [...formatGroup(group, maxLines, format), ...markHidden(repeats, [], noun)]];
       }),
     );
-    const { tokens, characters } = sizeWithHeadings(shown, TOKENS_PAST_ANY_REPLY);
     const multiplier = isStrict && budgetMultiplier !== Infinity ? Math.min(budgetMultiplier, 1) : budgetMultiplier;
-    if (tokens <= maxTokens * multiplier && characters <= BODY_LIMIT.characters * 0.9) break;
+    if (isWithin(sizeWithHeadings(shown, TOKENS_PAST_ANY_REPLY), { ...room, tokens: room.tokens * multiplier })) break;
   }
   return shown;
 }

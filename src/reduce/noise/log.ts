@@ -1,9 +1,11 @@
 /** The ways in for output that is neither a test run nor a patch. */
+
 import type { Line } from "../../text/lines.ts";
 import type { Span } from "../../text/reduction.ts";
-import { dataTokens, fitData, keepAll, reduceData } from "../data.ts";
+import type { Size } from "../../text/size.ts";
+import { dataRoom, fitData, keepAll, reduceData } from "../data.ts";
 import { dataFormatOf } from "../data-formats.ts";
-import type { TokenBudget } from "../size.ts";
+import type { OutputBudget } from "../size.ts";
 import { shortenPath } from "../tests/frames.ts";
 import { type LogEntry, readEntries } from "./entries.ts";
 import { fitEntries } from "./fit.ts";
@@ -12,7 +14,7 @@ import { revealControls } from "./invisible.ts";
 import { sampleLines } from "./sample.ts";
 import { playOnTerminal } from "./terminal.ts";
 
-type LogContext = TokenBudget & { exitCode?: number; cwd?: string };
+type LogContext = OutputBudget & { exitCode?: number; cwd?: string };
 
 /**
  * An agent that misses a row of results asks again, which costs more than the rows would have. So lines that may be
@@ -46,25 +48,26 @@ function shortenPlaces(entries: LogEntry[], cwd: string | undefined): LogEntry[]
 
 /** For the output of a build, an installer or a service. */
 export function reduceLog(lines: readonly Line[], context: LogContext): Span[] {
-  const { maxTokens, isBudgetExplicit, exitCode, cwd } = context;
+  const { maxTokens, isBudgetExplicit, exitCode, cwd, room } = context;
   const entries = shortenPlaces(readEntries(lines), cwd);
   // Where a command failed and says why, its errors are its result.
   const isExplained = exitCode !== 0 && entries.some((entry) => entry.role === "error");
   const resultTokens = maxTokens * (isBudgetExplicit || isExplained ? 1 : RESULT_BUDGET_MULTIPLIER);
-  return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit });
+  return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit, room });
 }
 
-/** For log lines that get a share of a reply, such as those around a test run. Only errors exceed `maxTokens`. */
-export function fitLog(lines: readonly Line[], maxTokens: number): Span[] {
-  return fitEntries(readEntries(lines), { maxTokens, resultTokens: maxTokens, isStrict: false, foldsTraces: true });
+/** For log lines that get a share of a reply, such as those around a test run. Only errors exceed the tokens of `room`. */
+export function fitLog(lines: readonly Line[], room: Size): Span[] {
+  const limits = { maxTokens: room.tokens, resultTokens: room.tokens, isStrict: false, foldsTraces: true, room };
+  return fitEntries(readEntries(lines), limits);
 }
 
 /** For output in which data and a log cannot be told apart. While it fits, only long runs of noise go. */
-export function reduceBesideData(lines: readonly Line[], budget: TokenBudget): Span[] {
+export function reduceBesideData(lines: readonly Line[], budget: OutputBudget): Span[] {
   const spans = omitNoiseRuns(lines, MIN_NOISE_BESIDE_DATA);
   const data = fitData(spans, budget);
   const isWhole = data.every((span, index) => span.kind === spans[index]?.kind);
-  return isWhole ? data : fitLog(lines, Math.min(dataTokens(budget), REPLY_TOKENS));
+  return isWhole ? data : fitLog(lines, { ...budget.room, tokens: Math.min(dataRoom(budget).tokens, REPLY_TOKENS) });
 }
 
 /** Build steps line up as a table's rows do, and a linter's snippets look like code. */

@@ -3,7 +3,6 @@
  * is set aside still counts, as a repeat of a held line of the same shape.
  */
 import { countIdenticalLines, type Line, splitLines, streamBlocks } from "../../text/lines.ts";
-import { REPLY_LIMIT } from "../../text/reduction.ts";
 import { isErrorLine } from "./salience.ts";
 
 /** A line's weight is about the bytes that it takes to hold: its characters, and this many more. */
@@ -17,6 +16,7 @@ const COPIES_OF_A_SHAPE = 20;
 const COPIES_OF_AN_OUTLINE = 2000;
 const COPIES_OF_AN_ERROR = 5000;
 const LINES_AFTER_AN_ERROR = 12;
+const MAX_IDENTICAL_LINES = 2000;
 const MAX_SHAPES = 100_000;
 const MAX_HELD_LINE_CHARACTERS = 8000;
 
@@ -115,12 +115,12 @@ class Sample {
   /** How many more lines may be the trace of the last error. */
   #traceLines = 0;
 
-  /** Holds a line of either end, unless it only lengthens a run of identical lines that no reply could show. */
+  /** Holds a line of either end, unless it only lengthens a run of identical lines that no log's reply would show. */
   holdWhole(text: string): void {
     const last = this.lines.at(-1);
     this.#number++;
     this.#identicalLines = text === last?.text ? this.#identicalLines + 1 : 0;
-    if (this.#identicalLines > REPLY_LIMIT.lines) this.#countRepeats(last, 1);
+    if (this.#identicalLines > MAX_IDENTICAL_LINES) this.#countRepeats(last, 1);
     else this.lines.push({ number: this.#number, text });
   }
 

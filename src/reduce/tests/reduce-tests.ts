@@ -1,19 +1,24 @@
 /** Reduces output that holds test runs: failures first, then whatever else must be seen. */
+
 import type { Line } from "../../text/lines.ts";
-import { BODY_LIMIT, keep, omit, type Span } from "../../text/reduction.ts";
-import { countFitting, minus, scaleSize } from "../../text/size.ts";
+import { keep, omit, type Span } from "../../text/reduction.ts";
+import { roomWhenCut } from "../../text/reply-limit.ts";
+import { countFitting, isWithin, maxSize, minus, type Size, scaleSize } from "../../text/size.ts";
 import type { OutputContext } from "../context.ts";
 import { keepAll } from "../data.ts";
 import { fitLog, reduceLog } from "../noise/log.ts";
 import { isBlank } from "../scan.ts";
-import { sizeOfSpans } from "../size.ts";
+import { BARE_MARKER_SIZE, fitParts, type PartReducer, roomTakenBy, sizeOfSpans } from "../size.ts";
 import { isComplaint } from "./doubts.ts";
 import type { LinesWithRuns } from "./find-runs.ts";
 import { type Room, renderFailures } from "./render.ts";
 import { hasFailed, type Report } from "./report.ts";
 
-/** Room that `deliver` needs to flag new failures, quote lines and name symbols. */
-const ANNOTATION_CHARACTERS = 7000;
+/** The share of a reply that stays free for `deliver` to flag new failures, quote lines and name symbols. */
+const ANNOTATION_SHARE = 0.08;
+
+/** However much room the other lines want, failures get this share of a reply. Beside a build error they get half. */
+const MIN_FAILURES_SHARE = 0.85;
 
 /** The share of the budget for each other kind of line, when there are failures to show. */
 const SHARE_BESIDE_FAILURES = 0.3;
@@ -27,14 +32,14 @@ const MIN_PROBLEM_TOKENS = 4000;
 const TABLE_RULE = /^[-=|+ ]*$/;
 
 /** Rows of a report are alike by nature, so they are not folded as a log's would be: both ends stay as they are. */
-function keepHeadAndTail(lines: readonly Line[], maxTokens: number): Span[] {
+function keepHeadAndTail(lines: readonly Line[], room: Size): Span[] {
   const rows = lines.filter((line) => !TABLE_RULE.test(line.text));
   const spans = rows.map((line) => keep(line.text.trimEnd(), { startLine: line.number }));
-  const fitting = (from: readonly Span[], tokens: number) =>
-    countFitting(from, { tokens, characters: Infinity, lines: Infinity }, (span) => sizeOfSpans([span]));
-  if (fitting(spans, maxTokens) === spans.length) return spans;
-  const headEnd = fitting(spans, maxTokens * 0.7);
-  const tailStart = spans.length - fitting(spans.toReversed(), maxTokens * 0.3);
+  const fitting = (from: readonly Span[], within: Size) => countFitting(from, within, (span) => sizeOfSpans([span]));
+  if (fitting(spans, room) === spans.length) return spans;
+  const ends = minus(room, { ...BARE_MARKER_SIZE, tokens: 0 });
+  const headEnd = fitting(spans, scaleSize(ends, 0.7));
+  const tailStart = spans.length - fitting(spans.toReversed(), scaleSize(ends, 0.3));
   return [...spans.slice(0, headEnd), omit(rows.slice(headEnd, tailStart)), ...spans.slice(tailStart)];
 }
 
@@ -107,36 +112,33 @@ function inOrder(lines: readonly Line[]): Line[] {
 }
 
 /** For lines from inside a run. A marker with nothing around it would tell nothing that the handle does not. */
-function fitStray(lines: readonly Line[], maxTokens: number): Span[] {
-  const spans = fitLog(inOrder(lines), Math.ceil(maxTokens));
+function fitStray(lines: readonly Line[], room: Size): Span[] {
+  const spans = fitLog(inOrder(lines), { ...room, tokens: Math.ceil(room.tokens) });
   return spans.some((span) => span.kind === "kept") ? spans : [];
 }
 
-function fitAsked(lines: readonly Line[], maxTokens: number): Span[] {
+function fitAsked(lines: readonly Line[], room: Size): Span[] {
   const whole = keepAll(inOrder(lines));
-  return sizeOfSpans(whole, maxTokens).tokens <= maxTokens ? whole : fitStray(lines, maxTokens);
+  return isWithin(sizeOfSpans(whole, room.tokens), room) ? whole : fitStray(lines, room);
 }
 
-function fitOutside(lines: readonly Line[], maxTokens: number): Span[] {
+function fitOutside(lines: readonly Line[], room: Size): Span[] {
   const first = lines.findIndex((line) => !isBlank(line.text));
-  return first === -1 ? [] : fitLog(lines.slice(first), Math.ceil(maxTokens)).filter((span) => span.text !== "");
+  return first === -1
+    ? []
+    : fitLog(lines.slice(first), { ...room, tokens: Math.ceil(room.tokens) }).filter((span) => span.text !== "");
 }
 
-/** Failures get what the other lines leave, and never less than half. */
-function roomForFailures(others: readonly Span[], context: OutputContext, share: number): Room {
-  const limit = { tokens: 0, characters: BODY_LIMIT.characters - ANNOTATION_CHARACTERS, lines: BODY_LIMIT.lines };
-  const body = { ...scaleSize(limit, share), tokens: context.maxTokens };
-  const left = minus(body, sizeOfSpans(others));
-  return {
-    tokens: Math.max(left.tokens, body.tokens * (context.isBudgetExplicit ? 0.5 : 1)),
-    characters: Math.max(left.characters, body.characters / 2),
-    lines: Math.max(left.lines, body.lines / 2),
-    isStrict: context.isBudgetExplicit,
-  };
+/** Failures get what the other lines leave, and never less than `minShare` of the reply or half of the budget. */
+function roomForFailures(others: readonly Span[], context: OutputContext, minShare: number): Room {
+  const { maxTokens, isBudgetExplicit } = context;
+  const body = { ...scaleSize(roomWhenCut(context.room), 1 - ANNOTATION_SHARE), tokens: maxTokens };
+  const least = { ...scaleSize(body, minShare), tokens: maxTokens * (isBudgetExplicit ? 0.5 : 1) };
+  return { ...maxSize(minus(body, sizeOfSpans(others)), least), isStrict: isBudgetExplicit };
 }
 
-/** `replyShare` is how much of the reply limit these lines may fill. */
-export function reduceTests(found: LinesWithRuns, context: OutputContext, replyShare = 1): Span[] {
+/** `runShare` is these runs' share of what all the runs in the output may spend on build errors. */
+export function reduceTests(found: LinesWithRuns, context: OutputContext, runShare = 1): Span[] {
   const reports = found.reports.filter((report) => !report.isSignOnly);
   if (reports.length === 0) return reduceLog(found.lines, context);
   const { maxTokens } = context;
@@ -148,15 +150,23 @@ export function reduceTests(found: LinesWithRuns, context: OutputContext, replyS
   const askedNumbers = new Set(asked.map((line) => line.number));
   const unasked = needed.filter((line) => !askedNumbers.has(line.number));
 
-  const opening = fitOutside(before, after.length > 0 ? tokens / 2 : tokens);
-  const closing = [
-    ...keepHeadAndTail(problems, Math.max(maxTokens, MIN_PROBLEM_TOKENS * replyShare)),
-    ...fitAsked(asked, tokens),
-    ...fitStray(unasked, tokens),
-    ...fitStray(incidental, maxTokens * INCIDENTAL_SHARE),
-    ...keepHeadAndTail(requested, tokens),
-    ...fitOutside(after, before.length > 0 ? tokens / 2 : tokens),
+  const part =
+    (reduce: typeof fitOutside, lines: readonly Line[], partTokens: number): PartReducer =>
+    (room) =>
+      reduce(lines, { ...room, tokens: partTokens });
+  const parts = [
+    part(fitOutside, before, after.length > 0 ? tokens / 2 : tokens),
+    part(keepHeadAndTail, problems, Math.max(maxTokens, MIN_PROBLEM_TOKENS * runShare)),
+    part(fitAsked, asked, tokens),
+    part(fitStray, unasked, tokens),
+    part(fitStray, incidental, maxTokens * INCIDENTAL_SHARE),
+    part(keepHeadAndTail, requested, tokens),
+    part(fitOutside, after, before.length > 0 ? tokens / 2 : tokens),
   ];
-  const room = roomForFailures([...opening, ...closing], context, replyShare);
-  return [...opening, ...renderFailures(failures, room, context), ...closing];
+  const others = fitParts(parts, context.room);
+  const room = roomForFailures(others.flat(), context, problems.length > 0 ? 0.5 : MIN_FAILURES_SHARE);
+  const shown = renderFailures(failures, room, context);
+  const left = minus(context.room, roomTakenBy(shown));
+  const [opening = [], ...closing] = isWithin(roomTakenBy(others.flat()), left) ? others : fitParts(parts, left);
+  return [...opening, ...shown, ...closing.flat()];
 }

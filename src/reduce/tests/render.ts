@@ -60,6 +60,9 @@ const BRIEF: Level = { ...ONE_LINE, messageLines: 3, lineCharacters: 160, causes
 /** Richest first. */
 const LEVELS = [FULL, SHORT, ONE_LINE, BRIEF];
 
+/** Names that would take more of a reply than this, one to a line, are packed to leave room for causes. */
+const WHOLE_NAMES_SHARE = 0.8;
+
 const fits = (spans: readonly Span[], room: Size) => !isOverdrawn(minus(room, sizeOfSpans(spans)));
 
 const omitPartOf = (failures: readonly Failure[], what: string) =>
@@ -120,7 +123,10 @@ function formatCommonest(ranked: readonly FailureGroup[], room: Size): Span[][] 
 /** Every name, and causes as far as the budget goes. Gives undefined when the names pass `limit`. */
 function formatNames(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] | undefined {
   const names = groups.flatMap(collapseCases);
-  const list = [listWholeNames, packNames].find((each) => fits(each(names), limit));
+  const isWholeAffordable = fits(listWholeNames(names), scaleSize(limit, WHOLE_NAMES_SHARE));
+  const list = (isWholeAffordable ? [listWholeNames] : [packNames, listWholeNames]).find((each) =>
+    fits(each(names), limit),
+  );
   if (!list) return undefined;
   const left = minus({ ...limit, tokens: room.tokens }, sizeOfSpans(list(names)));
   // Names alone say nothing about what to fix, so the commonest causes get a share even when names overdraw.
@@ -155,6 +161,6 @@ export function renderFailures(failures: readonly Failure[], room: Room, paths: 
     const spans = formatAll(groups, level, room);
     if (spans) return spans;
   }
-  const limit = { ...minus(minus(room, MARKER_SIZE), MARKER_SIZE), tokens: Infinity };
+  const limit = { ...minus(room, MARKER_SIZE), tokens: Infinity };
   return formatNames(groups, room, limit) ?? formatFileCounts(groups, room, limit);
 }

@@ -1,11 +1,14 @@
 /** Reduces a workspace tool's output: each package that has something to say under its own heading, then the rest by name. */
+
 import { keep, type Span } from "../../text/reduction.ts";
+import { minus, type Size } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
 import type { OutputContext } from "../context.ts";
 import { keepAll } from "../data.ts";
 import { fitLog } from "../noise/log.ts";
 import { isErrorLine, isWarningLine } from "../noise/salience.ts";
 import { isBlank } from "../scan.ts";
+import { fitParts, roomTakenBy } from "../size.ts";
 import { reduceTests } from "../tests/reduce-tests.ts";
 import { formatCounts, summarise } from "../tests/summarise.ts";
 import { labelOf, qualifyName, type TaskRuns } from "./read-tasks.ts";
@@ -26,19 +29,19 @@ function headingOf(task: TaskRuns): Span {
   return keep(`${task.label}${place}: ${[state, counts].filter(Boolean).join(", ")}`.trimEnd());
 }
 
-function reduceTask(task: TaskRuns, context: OutputContext, replyShare: number, hasTests: boolean): Span[] {
+function reduceTask(task: TaskRuns, context: OutputContext, runShare: number, hasTests: boolean): Span[] {
   const toolsVerdict = task.hasFailed && task.outcomeLine ? keepAll([task.outcomeLine]) : [];
   // Where its folder is not known, the tool's own line may be what places the package.
   const isUnplaced = task.folder === undefined && task.script === undefined;
-  if (task.reports.length > 0) return [...reduceTests(task, context, replyShare), ...(isUnplaced ? toolsVerdict : [])];
+  if (task.reports.length > 0) return [...reduceTests(task, context, runShare), ...(isUnplaced ? toolsVerdict : [])];
   const lines = task.lines.filter((line) => !isBlank(line.text) && !task.isWrapperNoise(line));
   if (lines.length === 0) return toolsVerdict;
   // Beside test runs, a build or a database that did its job is worth only its warnings.
   const isRoutine = hasTests && !task.hasFailed && task.doubts.length === 0;
-  return fitLog(
-    isRoutine ? lines.filter(({ text }) => isWarningLine(text) || isErrorLine(text)) : lines,
-    context.maxTokens,
-  );
+  return fitLog(isRoutine ? lines.filter(({ text }) => isWarningLine(text) || isErrorLine(text)) : lines, {
+    ...context.room,
+    tokens: context.maxTokens,
+  });
 }
 
 /** Failed tasks share the budget by their number of failures. */
@@ -90,7 +93,7 @@ export function reduceWorkspace(
   output: WorkspaceOutput,
   tasks: readonly TaskRuns[],
   context: OutputContext,
-  replyShare: number,
+  runShare: number,
 ): Span[] {
   const hasTests = tasks.some((task) => task.reports.length > 0);
   const isAnyFailed = tasks.some((task) => task.hasFailed);
@@ -98,11 +101,17 @@ export function reduceWorkspace(
   const firstWithBody = new Map<string, TaskRuns>();
 
   const ordered = [...tasks.filter((task) => task.hasFailed), ...tasks.filter((task) => !task.hasFailed)];
-  const bodies = ordered.flatMap((task) => {
+  const fitTask = (task: TaskRuns) => (room: Size) => {
     const share = shareOf(task, tasks, hasTests);
     const maxTokens = Math.max(Math.min(MIN_TASK_TOKENS, context.maxTokens), Math.ceil(context.maxTokens * share));
     const exitCode = task.hasFailed || !isAnyFailed ? context.exitCode : 0;
-    const spans = reduceTask(task, { ...context, maxTokens, exitCode }, replyShare * share, hasTests);
+    return reduceTask(task, { ...context, maxTokens, exitCode, room }, runShare * share, hasTests);
+  };
+  const outcomes = listOutcomes(output, tasks);
+  const headings = tasks.filter((task) => task.hasFailed).map(headingOf);
+  const fitted = fitParts(ordered.map(fitTask), minus(context.room, roomTakenBy([...headings, ...outcomes])));
+  const bodies = ordered.flatMap((task, index) => {
+    const spans = fitted[index] ?? [];
     const text = spans.flatMap((span) => (span.kind === "kept" ? span.text : [])).join("\n");
     if (text === "") return task.hasFailed ? [headingOf(task), ...spans] : [];
     const twin = firstWithBody.get(text);
@@ -112,5 +121,5 @@ export function reduceWorkspace(
       span.kind === "kept" && span.failure ? { ...span, failure: qualifyName(task, span.failure) } : span;
     return [headingOf(task), ...spans.map(qualify)];
   });
-  return [...bodies, ...listOutcomes(output, tasks)];
+  return [...bodies, ...outcomes];
 }

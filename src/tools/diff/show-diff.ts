@@ -1,4 +1,5 @@
 /** Answers `diff_compact`. Loaded on first use. */
+
 import path from "node:path";
 import { viewText } from "../../deliver/baseline.ts";
 import type { Reply } from "../../deliver/reply.ts";
@@ -8,6 +9,8 @@ import { narrowContext } from "../../reduce/diff/narrow-context.ts";
 import { isWholeFile } from "../../reduce/diff/parse-patch.ts";
 import type { Workspace } from "../../system/workspace.ts";
 import { keep } from "../../text/reduction.ts";
+import { bodyRoom, DEFAULT_REPLY_LIMIT } from "../../text/reply-limit.ts";
+import { minus, type Size, sizeOfRow } from "../../text/size.ts";
 import { estimateTokens } from "../../text/tokens.ts";
 import { UsageError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
@@ -49,17 +52,24 @@ function withDefaultContext(files: readonly ShownChange[], call: DiffCall): read
   if (call.max_tokens === undefined) return placed;
   // Context must not push a changed line out of the budget.
   const shown = placed.filter((file) => !file.isFolded);
-  const tokens = estimateTokens(compactChanges(shown, Infinity).whole);
+  const tokens = estimateTokens(compactChanges(shown, DEFAULT_REPLY_LIMIT).whole);
   return tokens + SPARE_TOKENS <= call.max_tokens ? placed : narrow(false);
 }
 
-function deliverChanges(files: readonly ShownChange[], call: DiffCall, empty: string, note?: string): string {
+function deliverChanges(
+  files: readonly ShownChange[],
+  call: DiffCall,
+  replyLimit: Size,
+  empty: string,
+  note?: string,
+): string {
   const total = (key: "added" | "removed") => files.reduce((sum, file) => sum + file[key], 0);
   const counts = formatLineCounts({ added: total("added"), removed: total("removed") });
   const status =
     files.length > 0 ? [`${plural(files.length, "file")} changed`, counts].filter(Boolean).join(", ") : empty;
-  const { whole, reduction } = compactChanges(files, call.max_tokens ?? Infinity);
-  return deliverText(status, note ? [...reduction, keep(note)] : reduction, whole);
+  const room = { ...bodyRoom(replyLimit), tokens: call.max_tokens ?? Infinity };
+  const { whole, reduction } = compactChanges(files, note ? minus(room, sizeOfRow(note)) : room);
+  return deliverText(status, note ? [...reduction, keep(note)] : reduction, whole, replyLimit);
 }
 
 async function showTwoFiles(call: DiffCall, against: string, context: ToolContext): Promise<Reply> {
@@ -71,7 +81,8 @@ async function showTwoFiles(call: DiffCall, against: string, context: ToolContex
   const files = withDefaultContext(change ? [change] : [], call);
   for (const file of files) if (file.hunks.length > 0) await nameHunks(file, text);
   const shown = files.map((file) => ({ ...file, path: names.join(" → ") }));
-  return { text: deliverChanges(shown, call, `no changes: ${names.join(" and ")} are identical`) };
+  const empty = `no changes: ${names.join(" and ")} are identical`;
+  return { text: deliverChanges(shown, call, context.session.limits.reply, empty) };
 }
 
 function describeOtherSide({ otherSide, folder }: GitChanges, workspace: Workspace): string | undefined {
@@ -108,7 +119,7 @@ async function showGitChanges(call: DiffCall, context: ToolContext): Promise<Rep
   const untracked = shown.filter((file) => file.notes[0] === "untracked" && !file.isFolded);
   const plain = [changes.plain, ...untracked.map((file) => file.hunks[0]?.texts.join("\n") ?? file.path)].join("\n");
   return {
-    text: deliverChanges(shown, call, describeNoChanges(call, changes), note),
+    text: deliverChanges(shown, call, session.limits.reply, describeNoChanges(call, changes), note),
     baseline: viewText(plain, session.limits.shell, "tail"),
   };
 }

@@ -1,4 +1,5 @@
 // Servers to put behind the proxy: real ones from npm, scripted ones, and HTTP ones on loopback.
+
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -6,6 +7,7 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { onTestFinished, vi } from "vitest";
+import { replyLimitOfClient } from "../../../src/hosts/list.ts";
 import { connectBuilt } from "../../support/built.ts";
 import { callerOf, makeFolder, newClient, REPO } from "../../support/thresh.ts";
 
@@ -60,7 +62,7 @@ export async function serveProxy(mcpServers, transport, { settings, env, onEnd =
   const variables = { THRESH_STATE_DIR: makeFolder(), THRESH_PROXY_CHAIN: "", ...env };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
   const stderr = vi.spyOn(console, "error").mockImplementation(() => {});
-  const { server, stop } = await createProxy(saveConfig({ mcpServers, ...settings }));
+  const { server, stop } = await createProxy(saveConfig({ mcpServers, ...settings }), replyLimitOfClient);
   server.onclose = stop;
   onEnd(async () => {
     await server.close();
