@@ -29,7 +29,16 @@ async function useInstalled(...installArgs) {
   const bin = path.join(home, "node_modules", ".bin", "thresh");
   const project = copyFixture("demo");
   expect(run(project, bin, "skeleton", "src/money.js")).toMatch(/^ \d+-\d+ split\(parts\)/m);
-  expect(existsSync(path.join(home, "node_modules", "thresh-mcp", "plugins", "thresh-guard.js"))).toBe(true);
+  const shipped = [
+    "thresh-guard.js",
+    "pi/thresh.js",
+    "claude-code/hooks/mod.js",
+    "claude-code/.claude-plugin/plugin.json",
+    "../.claude-plugin/marketplace.json",
+  ];
+  expect(shipped.filter((file) => !existsSync(path.join(home, "node_modules", "thresh-mcp", "plugins", file)))).toEqual(
+    [],
+  );
 
   const { call } = await connectBuilt(project, { cli: bin, args: ["serve", "--search"] });
   expect((await call("symbol_slice", { symbol: "Money.split" })).text).toContain("Math.floor(this.units / parts)");
@@ -38,19 +47,27 @@ async function useInstalled(...installArgs) {
   expect((await call("code_search", { query: "monthly payments" })).text).toContain("planInstalments");
 }
 
+function freshClone() {
+  const clone = path.join(makeFolder(), "fresh clone");
+  run(source, "git", "clone", "-q", source, clone);
+  return clone;
+}
+
 test("in a fresh clone, the demo is one command", () => {
   const output = run(source, "npm", "run", "demo");
   expect(output).toMatch(/FAILED: 1 failed, 28 passed[\s\S]*PASSED: 29 passed[\s\S]*In all: \d+ tokens before/);
+  // This also shows that the plugin's committed mod is what the build makes.
   expect(run(source, "git", "status", "--porcelain")).toBe("");
 });
 
-test("the README's other commands work, in its order", () => {
-  const [project, prefix] = [copyFixture("demo"), makeFolder()];
+test("in a fresh clone, the README's commands work, in its order", () => {
+  const [clone, project, prefix] = [freshClone(), copyFixture("demo"), makeFolder()];
+  const [install, ...others] = readmeBlocks("sh", { thresh: clone, project });
   const user = { ...env, npm_config_prefix: prefix, PATH: `${prefix}/bin:${env.PATH}` };
-  // The first block is the demo, above, and the test suite.
-  const outputs = readmeBlocks("sh", { thresh: source, project })
-    .slice(1)
-    .map((block) => execFileSync("bash", ["-ec", block], { cwd: source, env: user, encoding: "utf8", stdio: "pipe" }));
+  const shell = (script, more) =>
+    execFileSync("bash", ["-ec", script], { cwd: clone, env: { ...user, ...more }, encoding: "utf8", stdio: "pipe" });
+  for (const line of install.trim().split("\n")) shell(line);
+  const outputs = others.map((block) => shell(block, { HOME: prefix }));
   expect(existsSync(path.join(project, ".opencode/plugins/thresh-guard.js"))).toBe(true);
   expect(outputs.at(-1)).toMatch(/class Money.*Math\.floor.*planInstalments.*similar.*Net saved/s);
 });
