@@ -1,10 +1,8 @@
 /** Compares two files on disk, byte for byte, for `against`. */
 import { readFileSync, statSync } from "node:fs";
-import path from "node:path";
 import type { StructuredPatchHunk } from "diff";
 import { compareTexts } from "../../reduce/diff/compare-texts.ts";
 import { addHunkLine, type FileDiff, newChange } from "../../reduce/diff/parse-patch.ts";
-import { gitIn } from "../../system/git.ts";
 import { readTextFile } from "../../system/text-file.ts";
 import { runInWorker } from "../../system/worker.ts";
 import { decodeOutput, decoderFor, isBinary } from "../../text/decode.ts";
@@ -12,9 +10,8 @@ import { countLines } from "../../text/lines.ts";
 import { spellBytes } from "../../text/spell-bytes.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { ToolContext } from "../tool.ts";
-import { findTop } from "./git-changes.ts";
+import { refuseSecretCopy } from "./hide-secrets.ts";
 import { gitModeOf } from "./inspect.ts";
-import { COMPARED_BYTES, findSecretCopies } from "./secret-copies.ts";
 
 const MAX_FILE_BYTES = 5 * 1024 * 1024;
 /** Up to this many lines in all, the slowest comparison takes less time than starting a worker. */
@@ -33,16 +30,6 @@ export interface FileComparison {
   change?: FileDiff;
   /** The second file's text. */
   text: string;
-}
-
-async function refuseSecretCopy(file: string, bytes: Buffer, { workspace, signal }: ToolContext): Promise<void> {
-  const top = await findTop(gitIn(path.dirname(file), signal)).catch(() => undefined);
-  const repository = top === undefined ? undefined : { top, sides: ["HEAD"] };
-  const suspect = { file, texts: [decodeOutput(bytes.subarray(0, COMPARED_BYTES))] };
-  const original = (await findSecretCopies([suspect], { repository, workspace, signal })).get(file);
-  if (original === undefined) return;
-  const [name, secret] = [file, original].map((each) => workspace.display(each));
-  throw new UserError(`${name} is refused: it matches the secret file ${secret}. Ask the user instead.`);
 }
 
 async function readCompared(input: string, context: ToolContext): Promise<ComparedFile> {

@@ -40,6 +40,9 @@ export interface GitChanges {
   plain: string;
 }
 
+/** The absolute path of a changed file. */
+export const pathOfChange = ({ folder }: GitChanges, change: FileDiff) => path.join(folder, change.path);
+
 const splitNames = (text: string) => [...new Set(splitFields(text))];
 
 function nearestFolder(target: string): string {

@@ -1,20 +1,18 @@
 /** Adds what a patch does not tell: untracked contents, which files are secret or generated, and hunks' symbols. */
 import { lstatSync, readlinkSync, type Stats } from "node:fs";
-import path from "node:path";
 import { enclosingDefinition, qualifiedName } from "../../code/definitions.ts";
 import { languageOf, outlineText } from "../../code/outline.ts";
 import type { ShownChange } from "../../reduce/diff/compact.ts";
 import { generatedKind } from "../../reduce/diff/generated.ts";
 import { firstChangedLine } from "../../reduce/diff/narrow-context.ts";
-import { type FileDiff, isWholeFile, kindOfLine } from "../../reduce/diff/parse-patch.ts";
-import { isPrivateKey } from "../../system/secrets.ts";
+import { type FileDiff, isWholeFile } from "../../reduce/diff/parse-patch.ts";
 import type { Workspace } from "../../system/workspace.ts";
 import { decodeOutput, decodeText, isBinary } from "../../text/decode.ts";
 import { splitLines } from "../../text/lines.ts";
 import { formatBytes } from "../../text/words.ts";
 import { readBlobStarts, readFileStart } from "./file-starts.ts";
-import type { GitChanges } from "./git-changes.ts";
-import { COMPARED_BYTES, findSecretCopies, type Suspect } from "./secret-copies.ts";
+import { type GitChanges, pathOfChange } from "./git-changes.ts";
+import { hideIfDenied, hideKeysAndCopies } from "./hide-secrets.ts";
 
 const HEAD_BYTES = 1000;
 const MAX_UNTRACKED_BYTES = 1024 * 1024;
@@ -27,8 +25,6 @@ const MAX_NAMED_BYTES = 256 * 1024;
 const PLAIN_MODE = "100644";
 
 export const gitModeOf = ({ mode }: Stats) => (mode & 0o100 ? "100755" : PLAIN_MODE);
-
-const fileOf = ({ folder }: GitChanges, change: FileDiff) => path.join(folder, change.path);
 
 function showAsAdded(change: FileDiff, text: string): void {
   const texts = splitLines(text).map((line) => `+${line}`);
@@ -54,47 +50,6 @@ function readUntracked(change: FileDiff, file: string, maxBytes: number): number
   return bytes.length;
 }
 
-function hide(change: FileDiff, ...reasons: string[]): void {
-  change.hunks = [];
-  change.notes.push(...reasons, "secret file, contents not shown");
-}
-
-/** The file's start as far as its first hunk holds it, which for a new or deleted file is all of it. */
-function startInPatch({ hunks: [hunk] }: FileDiff): string {
-  let text = "";
-  for (const line of hunk?.texts ?? []) {
-    if (text.length >= COMPARED_BYTES) break;
-    if (kindOfLine(line, hunk) !== "remark") text += `${line.slice(1)}\n`;
-  }
-  return text.slice(0, COMPARED_BYTES);
-}
-
-/** Reads both versions of each file, since a hunk from the middle of a key or a copy does not show what the file is. */
-async function readSuspects(changes: GitChanges, files: readonly FileDiff[]): Promise<Map<FileDiff, Suspect>> {
-  const edited = files.filter((change) => !isWholeFile(change));
-  const ids = edited.flatMap(({ oldBlob, blob }) => [oldBlob, blob]);
-  const blobs = await readBlobStarts(changes.git, ids, COMPARED_BYTES);
-  const toSuspect = (change: FileDiff): Suspect => {
-    const file = fileOf(changes, change);
-    if (isWholeFile(change))
-      return { file, texts: [startInPatch(change)], isDeleted: change.notes.includes("deleted") };
-    const after = changes.isWorkingTree ? readFileStart(file, COMPARED_BYTES) : blobs.get(change.blob);
-    return { file, texts: [blobs.get(change.oldBlob), after].map((bytes) => (bytes ? decodeOutput(bytes) : "")) };
-  };
-  return new Map(files.map((change) => [change, toSuspect(change)]));
-}
-
-async function hideKeysAndCopies(changes: GitChanges, workspace: Workspace, signal: AbortSignal): Promise<void> {
-  const open = changes.files.filter((change) => change.hunks.length > 0);
-  const suspects = await readSuspects(changes, open);
-  const copies = await findSecretCopies([...suspects.values()], { repository: changes.repository, workspace, signal });
-  for (const [change, { file, texts }] of suspects) {
-    const original = copies.get(file);
-    if (original) hide(change, `matches ${workspace.display(original)}`);
-    else if ([...texts, startInPatch(change)].some(isPrivateKey)) hide(change);
-  }
-}
-
 async function markedGenerated({ git, files }: GitChanges): Promise<Set<string>> {
   const names = files.map((file) => `${file.path}\0`).join("");
   const fields = (await git(["check-attr", "-z", "--stdin", "linguist-generated"], names)).split("\0");
@@ -109,15 +64,13 @@ export async function inspectChanges(
 ): Promise<ShownChange[]> {
   let roomBytes = MAX_UNTRACKED_TOTAL_BYTES;
   for (const change of changes.files) {
-    const names = [change.path, change.oldPath ?? change.path];
-    if (names.some((name) => workspace.isDenied(path.join(changes.folder, name)))) hide(change);
-    else if (change.notes[0] === "untracked") {
-      roomBytes -= readUntracked(change, fileOf(changes, change), Math.min(MAX_UNTRACKED_BYTES, roomBytes));
+    if (!hideIfDenied(change, changes, workspace) && change.notes[0] === "untracked") {
+      roomBytes -= readUntracked(change, pathOfChange(changes, change), Math.min(MAX_UNTRACKED_BYTES, roomBytes));
     }
   }
   const [marked] = await Promise.all([markedGenerated(changes), hideKeysAndCopies(changes, workspace, signal)]);
   return changes.files.map((change) => {
-    const file = fileOf(changes, change);
+    const file = pathOfChange(changes, change);
     if (file === target) return change;
     const kind = marked.has(change.path)
       ? "generated"
@@ -143,7 +96,7 @@ export async function nameEditedHunks(changes: GitChanges, files: readonly Shown
   const blobs = await readBlobStarts(changes.git, ids, MAX_NAMED_BYTES);
   for (const change of named) {
     const bytes = changes.isWorkingTree
-      ? readFileStart(fileOf(changes, change), MAX_NAMED_BYTES)
+      ? readFileStart(pathOfChange(changes, change), MAX_NAMED_BYTES)
       : blobs.get(change.blob);
     if (bytes && bytes.length < MAX_NAMED_BYTES) await nameHunks(change, decodeText(bytes));
   }
