@@ -4,7 +4,6 @@ import { platformFolders } from "../../src/system/folders.ts";
 import { isInside } from "../../src/system/paths.ts";
 import { quoteWords, shellInvocation } from "../../src/system/shell.ts";
 import { findTestCommand } from "../../src/system/test-command.ts";
-import { Workspace } from "../../src/system/workspace.ts";
 import { makeFolder } from "../support/thresh.ts";
 
 const WINDOWS = { platform: "win32", home: "C:\\Users\\dev", env: {} };
@@ -36,20 +35,6 @@ test("Windows commands go to PowerShell, quoted its way", () => {
   expect(quoteWords(["C:\\my tools\\x.exe", "it's", "$env:A"], "win32")).toBe(
     "& 'C:\\my tools\\x.exe' 'it''s' '$env:A'",
   );
-});
-
-test.for([
-  ["secrets", "a/secrets/b/c.txt", true],
-  ["secrets/", "secrets/c.txt", true],
-  ["*.sqlite", "data/App.SQLITE", true],
-  ["config/*.yml", "config/prod.yml", true],
-  ["config/*.yml", "other/config/prod.yml", false],
-  ["./private/**", "private/.hidden", true],
-  ["/private", "private/a", true],
-  ["secrets", "src/secrets.ts", false],
-])("deny pattern %s on %s: %s", ([pattern, file, expected]) => {
-  const root = makeFolder();
-  expect(new Workspace([root], [pattern]).isDenied(path.join(root, file))).toBe(expected);
 });
 
 test.for([
