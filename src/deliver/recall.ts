@@ -94,11 +94,10 @@ export async function recall({ handle, lines, find }: RecallRequest, replyLimit:
     // A search goes on past a full page, to count its matches.
     if (number < wanted.startLine || number > wanted.endLine || (page.next && !find)) return;
     const offset = number === wanted.startLine ? wanted.offset : 0;
-    const text = plain.slice(offset);
-    const at = text.indexOf(find ?? "");
+    const at = find ? plain.indexOf(find, offset) : 0;
     if (at === -1) return;
     matches++;
-    if (!page.next) page.add(find ? excerpt(text, at, number) : text, number, offset);
+    if (!page.next) page.add(find ? excerpt(plain, at, number) : plain.slice(offset), number, offset);
   });
 
   const { rows, next } = page;
