@@ -190,9 +190,18 @@ function walkSubstitutions(parts: readonly WordPart[] | undefined, scope: Scope)
   });
 }
 
+/** A shell's options that take the next word as their value. */
+const SHELL_VALUE_OPTION = /^[-+][a-z]*[oO]$|^--(?:rcfile|init-file)$/;
+
+/** The index of a shell's own `-c`, or -1. One that follows a file's name is that file's: `bash ci.sh -c debug`. */
+function findScriptOption(args: readonly string[]): number {
+  const fileAt = args.findIndex((word, at) => !/^[-+]/.test(word) && !SHELL_VALUE_OPTION.test(args[at - 1] ?? ""));
+  return args.findIndex((word, at) => at < fileAt && /^-[a-z]*c[a-z]*$/.test(word));
+}
+
 /** The parts of `bash -c SCRIPT`, or undefined for any other call. */
 function walkShellScript({ program, args }: ProgramCall, scope: Scope): CommandPart[] | undefined {
-  const at = /^(?:ba|z|da)?sh$/.test(program) ? args.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word)) : -1;
+  const at = /^(?:ba|z|da)?sh$/.test(program) ? findScriptOption(args) : -1;
   const script = at === -1 ? undefined : args[at + 1];
   if (script === undefined) return undefined;
   const shell = { ...scope.shell, isErrexit: false, isPipefail: false, exit: scope.exit };

@@ -34,6 +34,18 @@ test.for([
   ["for d in a b; do pytest $d; done", "pytest tests, pytest tests"],
   ["echo 'unclosed", " unknown"],
   [undefined, " unknown"],
+  [" ", " unknown"],
+  ["[[ -f a ]] && (( n > 1 ))", ""],
+  ['A=$(a) diff <(b) "$(c) $x"', "a unknown, b unknown, c unknown, diff patch"],
+  ["declare list=(a b)", "declare silent"],
+  ["cat log | tail", "cat data"],
+  ["bash -euo pipefail -c a; bash +O extglob --rcfile rc -c b", "a unknown, b unknown"],
+  ["bash ci.sh -c test; sh -x ci.sh -c test", "bash unknown, sh unknown"],
+  ["sh -c a; zsh -xc b; dash -ce c", "a unknown, b unknown, c unknown"],
+  [
+    "bash a.sh; bash -c; ssh -c a; shc -c a; bash --rcfile a b; bash -c1 a",
+    "bash unknown, bash unknown, ssh unknown, shc unknown, bash unknown, bash unknown",
+  ],
 ])("the roles in %s", ([command, roles]) => {
   expect(describeParts(command, (part) => `${part.program} ${part.role}`)).toBe(roles);
 });
@@ -71,6 +83,38 @@ test.for([
   ["a && b && pytest; c", "gates, gates, lost, kept"],
   ["a | tail && pytest; c", "lost, lost, kept"],
   ["a && b; pytest", "lost, lost, kept"],
+  ["a && pytest", "kept, kept"],
+  ["a || pytest", "lost, kept"],
+  ["a && { b; pytest; }; c", "gates, lost, lost, kept"],
+  ["x=$(a) && pytest; c", "lost, gates, lost, kept"],
+  ["a || exit; b", "kept, lost, kept"],
+  ["a || exit 12; b", "kept, lost, kept"],
+  ["a || exit 256; b", "lost, lost, kept"],
+  ["a || return 1; b", "lost, lost, kept"],
+  ["a || { exit 12; }; b", "kept, lost, kept"],
+  ["a || { exit 256; }; b", "lost, lost, kept"],
+  ["a || { echo no; exit; }; b", "lost, kept, lost, kept"],
+  [`a; code=$?; exit "$\{code}"`, "kept, lost, kept"],
+  ["a; code=$?; exit $other", "lost, lost, kept"],
+  ["a; code=0; exit $code", "lost, lost, kept"],
+  ["a; code=$? b; exit $code", "lost, lost, kept"],
+  ["a; > log; exit 0", "lost, lost, kept"],
+  ["a && b; exit", "kept, kept, kept"],
+  ["set -o errexit; a; set +o errexit; b; c", "lost, kept, kept, lost, kept"],
+  ["set -o pipefail; set +o pipefail; a | b", "lost, lost, lost, kept"],
+  ["set -xeu; a; b", "lost, kept, kept"],
+  ["set -u -- --e -e1 a-e; a | b; c", "lost, lost, lost, kept"],
+  ["echo -e; a; b", "lost, lost, kept"],
+  ["set -e; (a && b); c", "lost, kept, kept, kept"],
+  ["set -e; if a; b; then c; fi", "lost, lost, lost, kept"],
+  ["set -e; a && { b; c; }", "lost, kept, kept, kept"],
+  ["set -eo pipefail; bash -c 'a | b; c'", "lost, lost, lost, kept"],
+  ["set -o pipefail; bash -c 'a | b'", "lost, lost, kept"],
+  ["bash -c 'a; b' -e", "lost, kept"],
+  ["bash -ec 'a; b && c' && d", "kept, kept, kept, kept"],
+  ["time ! a", "lost"],
+  ["coproc a", "lost"],
+  ["echo 'unclosed", "lost"],
 ])("the exit codes in %s", ([command, exits]) => {
   expect(describeParts(command, (part) => part.exit)).toBe(exits);
 });
@@ -105,8 +149,53 @@ test.for([
   ["(cd x); a", "."],
   ["cd $HOME; a", undefined],
   ["cd $HOME; cd /srv; a", "/srv"],
+  ["cd $HOME; cd x; a", undefined],
+  ["cd; a", undefined],
+  ["cd -; a", undefined],
+  ["cd -- my-app; a", "my-app"],
+  ["pushd x; a", "x"],
+  ["pushd x; popd +1; a", undefined],
+  ["b || cd x; a", undefined],
+  ["cdk x; abcd y; a", "."],
 ])("the folder in %s", ([command, folder]) => {
   expect(partNamed(command, "a").folder).toBe(folder);
+});
+
+test.for([
+  ["cd app && make -C lib test", "app/lib"],
+  ["npm --prefix api test", "api"],
+  ["make test -C", undefined],
+  ["make --directory-list x no-C y", "."],
+  ["grep -C 3 a", "."],
+])("the folder that an option of %s names is %s", ([command, folder]) => {
+  expect(parseCommand(command).at(-1).folder).toBe(folder);
+});
+
+test.for([
+  ["a && b || c", "once, once, fallback"],
+  ["a & b", "background, once"],
+  ["{ a || b; } &", "background, background"],
+  ["coproc a", "background"],
+  ["if a; then b; elif c; then d; else e; fi", "once, branch, branch, branch, branch"],
+  ["case $x in 1) a;; *) b;; esac", "branch, branch"],
+  ["until a; do b; done", "repeatedly, repeatedly"],
+  ["for ((i = 0; i < 2; i++)); do a; done", "repeatedly"],
+  ["select x in 1 2; do a; done", "repeatedly"],
+  ["for x; do a; done", "repeatedly"],
+  ["for x in 1 $more; do a; done", "repeatedly"],
+  ["for x in 1 2; do for y in 1 2; do a; done; done", "repeatedly, repeatedly"],
+  ["for x in 0 1 2 3 4 5 6 7 8 9; do a; done", Array(10).fill("once").join(", ")],
+  ["for x in 0 1 2 3 4 5 6 7 8 9 10; do a; done", "repeatedly"],
+])("when the parts of %s run", ([command, runs]) => {
+  expect(describeParts(command, (part) => part.runs)).toBe(runs);
+});
+
+test("a script's parts take over from the part that runs it", () => {
+  const caller = parseCommand("cd app; timeout 9 npm test 2> err | tail &").at(-1);
+  const { stdout, stderr } = caller;
+  expect(parseCommand("npx jest", caller)).toMatchObject([
+    { program: "jest", wrappers: ["timeout", "npx"], folder: "app", exit: "lost", runs: "background", stdout, stderr },
+  ]);
 });
 
 test.for([
@@ -127,7 +216,8 @@ test("an echo's text is known but for its expansions", () => {
 });
 
 test("recursion and deep nesting end", () => {
-  expect(parseCommand("f() { f; f; }; f").length).toBeLessThan(20);
+  expect(parseCommand("f() { f; f; }; f")).toHaveLength(8);
+  expect(parseCommand(`pytest ${"a".repeat(200_000)}`)).toMatchObject([{ program: "", args: [], role: "unknown" }]);
   expect(parseCommand(`${"(".repeat(5000)}a${")".repeat(5000)}`).length).toBeLessThan(2);
-  expect(parseCommand(`${"env ".repeat(5000)}a`)).toHaveLength(1);
+  expect(parseCommand(`${"env ".repeat(5000)}a`)).toMatchObject([{ wrappers: Array(10).fill("env") }]);
 });
