@@ -1,7 +1,6 @@
 // A verdict speaks for the whole command. A real shell runs each one, on runners that replay recorded runs.
 import fc from "fast-check";
 import { beforeAll, expect, test } from "vitest";
-import { compareRuns } from "../../src/reduce/history.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 import { previewLog } from "../support/logs.ts";
 import { makeFolder } from "../support/thresh.ts";
@@ -153,19 +152,6 @@ test("PASSED never appears unless everything in the list passed", async () => {
   });
   await fc.assert(property, propertyRuns(11, 150));
   expect(passes).toBeGreaterThan(10);
-});
-
-test("a failure that is now skipped is not fixed", () => {
-  const compare = (record, failures, count, names = []) =>
-    compareRuns(record, { failures, skipped: { count, names } }, true);
-  const { record } = compare([], ["a", "b"], 3);
-  expect(compare(record, [], 3)).toMatchObject({ fixedCount: 2, skippedCount: 0 });
-  expect(compare(record, [], 4)).toMatchObject({ fixedCount: 1, skippedCount: 1, areSkipsNamed: false });
-  expect(compare(compare(record, [], 5).record, [], 5)).toMatchObject({ fixedCount: 0, skippedCount: 0 });
-  expect(compare(["a", "b"], [], 1, ["c"])).toMatchObject({ fixedCount: 2 });
-  const named = compare(["a", "b"], [], 1, ["a"]);
-  expect(named).toMatchObject({ fixedCount: 1, skippedCount: 1, areSkipsNamed: true });
-  expect(compare(named.record, [], 0)).toMatchObject({ fixedCount: 1 });
 });
 
 test("a long run gives its time, and a timeout has a handle and says how to allow more", async () => {

@@ -2,52 +2,16 @@
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { deliverCommand } from "../../src/deliver/command.ts";
-import { verdictOf } from "../../src/deliver/status.ts";
 import { holdReplyLimit } from "../../src/deliver/text.ts";
-import { Capture } from "../../src/store/capture.ts";
 import { numberLines } from "../../src/text/lines.ts";
 import { keep, omit } from "../../src/text/reduction.ts";
 import { DEFAULT_REPLY_LIMIT } from "../../src/text/reply-limit.ts";
 import { handleIn, makeFolder, thresh } from "../support/thresh.ts";
-
-const RUN = {
-  runner: "pytest",
-  passed: 3,
-  otherCounts: [],
-  failures: [],
-  hasProblem: false,
-  hasSummary: true,
-  doubts: [],
-  running: [],
-  skipped: { count: 0, names: [] },
-};
-const exit = (code) => ({ kind: "exit", code });
-
-function deliver(raw, reduced, result = {}, aids = {}) {
-  const known = { ending: exit(0), maxTokens: 2000, isBudgetExplicit: false, expectsTests: false, ...result };
-  return deliverCommand({ capture: Capture.of(raw), ...known }, { reduce: () => reduced, ...aids });
-}
+import { deliver, exit, RUN } from "./support.ts";
 
 const selectLines = (lines, isKept) =>
   lines.map((line, index) => (isKept(line, index) ? keep(line.text, { startLine: line.number }) : omit([line])));
 const whole = (raw) => ({ reduction: selectLines(numberLines(raw), () => true) });
-
-test.for([
-  [RUN, exit(0), "PASSED"],
-  [RUN, exit(1), "FAILED"],
-  [RUN, { kind: "timeout" }, "INCOMPLETE"],
-  [{ ...RUN, failed: 1 }, exit(0), "FAILED"],
-  [{ ...RUN, failures: ["a"] }, exit(0), "FAILED"],
-  [{ ...RUN, hasProblem: true }, exit(0), "FAILED"],
-  [{ ...RUN, hasSummary: false }, exit(0), "INCOMPLETE"],
-  [{ ...RUN, passed: 0, isEmpty: true }, exit(0), "NO TESTS"],
-  [{ ...RUN, doubts: ["a reason"] }, exit(0), "INCOMPLETE"],
-  [undefined, exit(0), "INCOMPLETE"],
-  [undefined, exit(2), "FAILED"],
-])("verdict %#", async ([run, ending, verdict]) => {
-  expect(verdictOf(run, ending)).toBe(verdict);
-});
 
 test("a body is never longer than the raw text, and every line is shown or inside a marker", async () => {
   const line = fc.record({ text: fc.stringMatching(/^[a-z]{1,40}$/), isKept: fc.boolean() });

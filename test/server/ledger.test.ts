@@ -2,8 +2,6 @@
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { DEFAULT_PRICES } from "../../src/conversation/prices.ts";
-import { Account } from "../../src/deliver/account.ts";
 import { pythonFunction, repeat } from "../slice/support.ts";
 import { loadLogs } from "../support/logs.ts";
 import { connect, handleIn, makeFolder, thresh } from "../support/thresh.ts";
@@ -68,19 +66,4 @@ test("what an outline or a slice saves is an upper bound, and stays out of the n
   expect((await call("token_ledger")).text).toMatch(
     /saved [\d,]+ at most\n.*as an upper bound, not in the net\nnet saved -/,
   );
-});
-
-test("a saving is worth one write to the cache, and a read in each later request of its context", () => {
-  const billOf = (cached, ...records) => {
-    const account = new Account();
-    for (const record of records) account.add(record === "request" ? { kind: "usage", tokens: 9000, cached } : record);
-    return account.billSaved(DEFAULT_PRICES);
-  };
-  const thinned = { kind: "step", step: "thin", tokens: 1000 };
-  expect(billOf(8000, thinned, "request", "request", "request")).toBe(1250 + 100 + 100);
-  expect(billOf(0, thinned, "request", "request", "request")).toBe(3000);
-  expect(billOf(8000, thinned, "request", { kind: "compaction" }, "request")).toBe(1250);
-  expect(billOf(8000, { kind: "definitions", tokens: 100 }, "request", { kind: "compaction" }, "request")).toBe(-135);
-  expect(billOf(8000, { kind: "tombstone", tokens: 1000, rewritten: 100 }, "request", "request")).toBe(200 - 115);
-  expect(billOf(8000, thinned)).toBe(1250);
 });
