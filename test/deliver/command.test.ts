@@ -6,6 +6,7 @@ import { reduceHostCommand } from "../../src/deliver/host-command.ts";
 import { reduceRaw } from "../../src/deliver/reduce-raw.ts";
 import { Capture } from "../../src/store/capture.ts";
 import { keep } from "../../src/text/reduction.ts";
+import { DEFAULT_REPLY_LIMIT, sizeLimit } from "../../src/text/reply-limit.ts";
 import { makeFolder } from "../support/thresh.ts";
 import { deliver, exit, RUN } from "./support.ts";
 
@@ -119,7 +120,8 @@ test("a place gets its code, its newness and its symbol, on its first line, for 
       .fill([keep("named", { place }), keep("quoted", { unquoted: place })])
       .flat(),
   ];
-  const textsWith = async (lookups) => (await annotate(spans, new Set(["a"]), lookups)).map(({ text }) => text);
+  const textsWith = async (lookups) =>
+    (await annotate(spans, new Set(["a"]), lookups, DEFAULT_REPLY_LIMIT)).map(({ text }) => text);
   const texts = await textsWith(source);
   expect(texts.slice(0, 4)).toEqual(["first  price = '$&'  (new)  (in f3)\nsecond", "old", "new  (new)", "plain"]);
   expect(texts.slice(-4)).toEqual(["named  (in f3)", "quoted  price = '$&'", "named", "quoted"]);
@@ -127,38 +129,68 @@ test("a place gets its code, its newness and its symbol, on its first line, for 
 });
 
 test.for([
-  [{ maxLines: 3, maxCharacters: 6, previewCharacters: 2 }, "a\nb\nc\n", "a\nb\nc\n"],
-  [{ maxLines: 2, maxCharacters: 9 }, "a\nb", "b\nc"],
-  [{ maxLines: 9, maxCharacters: 4 }, "a\nb\n", "b\nc\n"],
-  [{ maxLines: 9, maxCharacters: 4, previewCharacters: 2 }, "a\n", "c\n"],
-])("a host with the limits %j", ([view, ...expected]) => {
-  expect(["head", "tail"].map((end) => viewText("a\nb\nc\n", view, end))).toEqual(expected);
+  [29, "a.py:3  x = 1  (new)  (in f)"],
+  [28, "a.py:3  x = 1  (new)"],
+  [20, "a.py:3  (new)"],
+])("in a room of %i bytes, the annotated line is %j", async ([bytes, text]) => {
+  const span = keep("a.py:3", { place: {}, unquoted: {}, failure: "a" });
+  const source = { nameSymbol: async () => "f", quoteLine: async () => "x = 1" };
+  expect(await annotate([span], new Set(["a"]), source, sizeLimit({ bytes, lines: 1 }))).toMatchObject([{ text }]);
+});
+
+test.for([
+  [{ bytes: 7, characters: 6, lines: 3 }, 2, "a\né\nc\n", "a\né\nc\n"],
+  [{ bytes: 9, lines: 2 }, undefined, "a\né", "é\nc"],
+  [{ characters: 4 }, undefined, "a\né\n", "é\nc\n"],
+  [{ bytes: 6 }, 2, "a\n", "c\n"],
+])("a host with the limit %j and a preview of %s", ([known, previewCharacters, ...expected]) => {
+  const view = { limit: sizeLimit(known), previewCharacters };
+  expect(["head", "tail"].map((end) => viewText("a\né\nc\n", view, end))).toEqual(expected);
+});
+
+test.for([
+  ["blank lines that a body would drop", `kept${"\n".repeat(40)}`, "kept", []],
+  ["a long status line", "some words\n".repeat(25), "some words\n".repeat(25), ["a note ".repeat(80)]],
+])("%s cannot push a reply over its limit", async ([, raw, body, notes]) => {
+  const limits = { ...COMMON_LIMITS, reply: sizeLimit({ bytes: 1000, lines: 30 }) };
+  const { text } = await deliver(raw, showing(body), { notes }, { storage, limits });
+  expect(text.length).toBeLessThanOrEqual(800);
+  expect(text.split("\n").length).toBeLessThan(30);
 });
 
 test("savings are measured against the end of the output that the host would show, by how the command ended", async () => {
-  const limits = { ...COMMON_LIMITS, failedShell: { maxLines: 1, maxCharacters: 99 } };
+  const limits = { ...COMMON_LIMITS, failedShell: { limit: sizeLimit({ bytes: 99, lines: 1 }) } };
   const baselineOf = async (code) =>
     (await deliver(`${"x".repeat(70_000)}\nend`, showing(""), { ending: exit(code) }, { limits, storage })).baseline;
   expect([(await baselineOf(0)).length, await baselineOf(1)]).toEqual([51_200, "end"]);
 });
 
-const PROGRESS = Array.from({ length: 300 }, (_, index) => `INFO step ${index} of the import is done\n`).join("");
+const PROGRESS = Array.from({ length: 150 }, (_, index) => `INFO step ${index} of the import is done\n`).join("");
+const CUT_DATA = { command: "cat log", wasCutByHost: true, bytes: 3000, maxTokens: 2000 };
+const LARGE_DATA = { ...CUT_DATA, bytes: 6000, output: PROGRESS.slice(0, 5200) };
 
 test.for([
   ["a short output", { output: "hi" }, undefined],
-  ["one that the host had cut", { output: "hi", wasCutByHost: true }, /^exit 0\nhi$/],
   ["a failure", { output: "no", ending: exit(1) }, /^exit 1\nno$/],
   ["a long log", {}, /^exit 0, recall a1b2c3d4\n/],
-  ["data over the budget", { command: "cat log" }, undefined],
+  ["data of any size that the host shows whole", { command: "cat log", output: PROGRESS.repeat(15) }, undefined],
   ["a cut that cannot be stored", { storage: fullDisk }, undefined],
-  ["a reply as long as the host passes", { output: "no", ending: exit(1), maxCharacters: 9 }, /^exit 1\nno$/],
-  ["a longer one", { output: "no", ending: exit(1), maxCharacters: 8 }, undefined],
-])("what a hook shows for %s", async ([, { output = PROGRESS, maxCharacters = 30_000, ...job }, expected]) => {
-  const limits = { ...COMMON_LIMITS, shell: { maxLines: 2000, maxCharacters } };
-  const known = { command: "./import", cwd: "/nosuch", ending: exit(0), maxTokens: 200, limits, storage };
-  const text = await reduceHostCommand({ ...known, capture: Capture.of(output), ...job });
-  expect(text).toEqual(expected && expect.stringMatching(expected));
-});
+  ["a reply as long as the host passes", { output: "no", ending: exit(1), bytes: 9 }, /^exit 1\nno$/],
+  ["a longer one", { output: "no", ending: exit(1), bytes: 8 }, undefined],
+  ["a little data that the host had cut", { ...CUT_DATA, output: "hi", previewCharacters: 1 }, /^exit 0\nhi$/],
+  ["much data that the host had cut", CUT_DATA, /^exit 0, recall a1b2c3d4\n.{2000,2900}$/s],
+  ["much data that the host previews", { ...LARGE_DATA, previewCharacters: 200 }, undefined],
+  ["the same without a preview", LARGE_DATA, /^exit 0\n/],
+  ["the same from a failed command", { ...LARGE_DATA, previewCharacters: 200, ending: exit(1) }, /^exit 1\n/],
+])(
+  "what a hook shows for %s",
+  async ([, { output = PROGRESS, bytes = 99_000, previewCharacters, ...job }, expected]) => {
+    const limits = { ...COMMON_LIMITS, shell: { limit: sizeLimit({ bytes }), previewCharacters } };
+    const known = { command: "./import", cwd: "/nosuch", ending: exit(0), maxTokens: 200, limits, storage };
+    const text = await reduceHostCommand({ ...known, capture: Capture.of(output), ...job });
+    expect(text).toEqual(expected && expect.stringMatching(expected));
+  },
+);
 
 test("the reducers get the exit code, and none for a command that was stopped", async () => {
   const codes = [];
@@ -168,7 +200,8 @@ test("the reducers get the exit code, and none for a command that was stopped", 
 });
 
 test("the reducers get all of the bytes, and can look into the command's folder", () => {
-  const reduce = (bytes, context) => reduceRaw({ raw: Capture.of(bytes).raw, context: { maxTokens: 99, ...context } });
+  const reduce = (bytes, context) =>
+    reduceRaw({ raw: Capture.of(bytes).raw, context: { maxTokens: 99, room: DEFAULT_REPLY_LIMIT, ...context } });
   expect(reduce(Buffer.from([0x61, 0xc3]), { command: "cat a" }).reduction).toMatchObject([{ text: "a\\xC3" }]);
   const cwd = makeFolder({ "package.json": '{ "scripts": { "test": "mocha; pytest" } }' });
   const doubtsIn = (folder) =>

@@ -6,6 +6,7 @@ import { COMMON_LIMITS } from "../../src/deliver/baseline.ts";
 import { summariseLedger } from "../../src/deliver/ledger-summary.ts";
 import { Session } from "../../src/deliver/session.ts";
 import { appendRecord } from "../../src/store/ledger.ts";
+import { sizeLimit } from "../../src/text/reply-limit.ts";
 import { sampleTokens } from "../../src/text/tokens.ts";
 import { makeFolder } from "../support/thresh.ts";
 
@@ -193,7 +194,10 @@ test.for([
 });
 
 test("a spared read is worth what the host would have shown of it, and a note on a read costs", () => {
-  const session = new Session({ id: "id", limits: { ...COMMON_LIMITS, read: { maxLines: 1, maxCharacters: 99 } } });
+  const session = new Session({
+    id: "id",
+    limits: { ...COMMON_LIMITS, read: { limit: sizeLimit({ bytes: 99, lines: 1 }) } },
+  });
   session.deliver("slice", { text: "ok", sparedReads: [FILE, { file: "b.py", text: "\n" }] }, ZONES);
   session.bookRead({ file: "c.py", text: SOURCE }, SOURCE, "ok");
   expect(session.account.tools.get("slice").baseline).toBe(sampleTokens("def total(items):\n"));

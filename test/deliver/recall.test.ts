@@ -2,9 +2,11 @@
 import { expect, test } from "vitest";
 import { recall } from "../../src/deliver/recall.ts";
 import { saveOutput } from "../../src/store/outputs.ts";
-import { BODY_LIMIT } from "../../src/text/reduction.ts";
+import { bodyRoom, DEFAULT_REPLY_LIMIT, sizeLimit } from "../../src/text/reply-limit.ts";
 
-const recallFrom = (content, request) => recall({ handle: saveOutput(Buffer.from(content)), ...request });
+const ROOM = bodyRoom(DEFAULT_REPLY_LIMIT);
+const recallFrom = (content, request, limit = DEFAULT_REPLY_LIMIT) =>
+  recall({ handle: saveOutput(Buffer.from(content)), ...request }, limit);
 const TEXT = "one\n\x1b[1mtwo\x1b[0m\nthree words\nfour";
 
 test.for([
@@ -30,7 +32,9 @@ test.for([
 });
 
 test("a handle may be pasted with the word before it", async () => {
-  expect(await recall({ handle: ` recall  ${saveOutput(Buffer.from("a\n"))} ` })).toBe("lines 1 of 1\na");
+  expect(await recall({ handle: ` recall  ${saveOutput(Buffer.from("a\n"))} ` }, DEFAULT_REPLY_LIMIT)).toBe(
+    "lines 1 of 1\na",
+  );
 });
 
 test("an output may be empty, end in half a character, or have one where two reads meet", async () => {
@@ -47,12 +51,17 @@ test.for([
     "a range",
     "a\n".repeat(3000),
     { lines: "1-2500" },
-    `lines 1-${BODY_LIMIT.lines} of 3000, next: lines ${BODY_LIMIT.lines + 1}-2500`,
+    `lines 1-${ROOM.lines} of 3000, next: lines ${ROOM.lines + 1}-2500`,
   ],
-  ["one huge line", "a".repeat(99_000), { lines: "1:5" }, `lines 1 of 1, next: lines 1:${BODY_LIMIT.characters + 5}-1`],
+  ["one huge line", "a".repeat(99_000), { lines: "1:5" }, `lines 1 of 1, next: lines 1:${ROOM.characters + 5}-1`],
   ["matches", "a\n".repeat(500), { find: "a" }, "500 matching lines of 500, next: lines 401-500"],
 ])("a full page of %s says where the next one starts", async ([, content, request, header]) => {
   expect((await recallFrom(content, request)).split("\n")[0]).toBe(header);
+});
+
+test("the first page is no larger than the host's limit", async () => {
+  const page = await recallFrom("a\n".repeat(300), {}, sizeLimit({ bytes: 9000, lines: 104 }));
+  expect(page).toMatch(/^lines 1-100 of 300,/);
 });
 
 const AROUND = `${"a".repeat(500)}!${"b".repeat(999)}`;

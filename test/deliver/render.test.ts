@@ -1,14 +1,17 @@
 // Markers, and the limits on a line and on a reply.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { renderBody, sliceWhole } from "../../src/deliver/render.ts";
+import { renderBody } from "../../src/deliver/render.ts";
 import { deliverText, holdReplyLimit, offerRecall } from "../../src/deliver/text.ts";
 import { findOutput } from "../../src/store/outputs.ts";
-import { BODY_LIMIT, keep, REPLY_LIMIT } from "../../src/text/reduction.ts";
+import { keep } from "../../src/text/reduction.ts";
+import { bodyRoom, DEFAULT_REPLY_LIMIT, sizeLimit } from "../../src/text/reply-limit.ts";
 import { handleIn } from "../support/thresh.ts";
 
+const LIMIT = sizeLimit({ bytes: 9000, lines: 200 });
+const ROOM = bodyRoom(LIMIT);
 const omitted = (startLine, endLine, more) => ({ kind: "omitted", startLine, endLine, ...more });
-const render = (...spans) => renderBody(spans, { clipLines: true });
+const render = (...spans) => renderBody(spans, ROOM, { clipLines: true });
 const LONG = `<${"x".repeat(1999)}>`;
 const CLIPPED = (where) => `<${"x".repeat(1499)} [… middle of ${where} cut] ${"x".repeat(399)}>`;
 const JSON_LINE = JSON.stringify([LONG]);
@@ -29,13 +32,13 @@ test.for([
 });
 
 test("without clipping, lines stay whole up to the body's limit, and past it only the long ones are cut", () => {
-  const bodyOf = (text) => renderBody([keep(text)], { clipLines: false });
-  const full = `${"y".repeat(2000)}\n`.padEnd(BODY_LIMIT.characters, "x");
+  const bodyOf = (text) => renderBody([keep(text)], ROOM, { clipLines: false });
+  const full = `${"y".repeat(2000)}\n`.padEnd(ROOM.characters, "x");
   expect(bodyOf(full)).toBe(full);
   expect(bodyOf(`${full}x`)).toMatch(/^y{2000}\nx{1500} \[… middle of line cut\] x{400}$/);
 });
 
-const ROWS = Array.from({ length: BODY_LIMIT.lines + 1 }, (_, index) => `${index + 1}`);
+const ROWS = Array.from({ length: ROOM.lines + 1 }, (_, index) => `${index + 1}`);
 
 test("a body of too many lines loses its middle, and the marker names just those lines", () => {
   expect(render(keep(ROWS.slice(1).join("\n")))).not.toContain("[…");
@@ -49,19 +52,22 @@ test.for([
   ["lose their numbers", 1, undefined],
   ["are out of order", 5000, 1],
 ])("where the cut lines %s, the marker counts them", ([, ...startLines]) => {
-  const halves = [ROWS.slice(0, 1590), ROWS.slice(1590)];
+  const halves = [ROWS.slice(0, 155), ROWS.slice(155)];
   const body = render(...halves.map((rows, index) => keep(rows.join("\n"), { startLine: startLines[index] })));
   expect(body).toContain(`\n[… ${ROWS.length - body.split("\n").length + 1} more lines]\n`);
 });
 
-test("a slice drops half a character at its ends only", () => {
-  expect(sliceWhole("😀a😀b😀", 1, 7)).toBe("a😀b");
+test("a host with a higher limit gets more text whole, but no more of a text that is cut", () => {
+  const linesShown = (count, limit) =>
+    renderBody([keep("x\n".repeat(count).trim())], bodyRoom(limit), { clipLines: true }).split("\n").length;
+  const higher = sizeLimit({ bytes: 90_000, lines: 4000 });
+  expect([linesShown(3000, higher), linesShown(5000, higher)]).toEqual([3000, linesShown(5000, DEFAULT_REPLY_LIMIT)]);
 });
 
 test("a text gets a handle only when some of it was cut", () => {
-  expect(deliverText("2 files", [], "")).toBe("2 files");
-  expect(deliverText("2 files", [keep(LONG), omitted(2, 2, { text: "b" })], "raw")).toBe(`2 files\n${LONG}\nb`);
-  const cut = deliverText("2 files", [keep("a"), omitted(2, 9)], "raw");
+  expect(deliverText("2 files", [], "", LIMIT)).toBe("2 files");
+  expect(deliverText("2 files", [keep(LONG), omitted(2, 2, { text: "b" })], "raw", LIMIT)).toBe(`2 files\n${LONG}\nb`);
+  const cut = deliverText("2 files", [keep("a"), omitted(2, 9)], "raw", LIMIT);
   expect(cut).toBe(`2 files, recall ${handleIn(cut)}\na\n[… lines 2-9]`);
   expect(readFileSync(findOutput(handleIn(cut)), "utf8")).toBe("raw");
   expect(offerRecall(() => JSON.parse("{"))).toEqual({
@@ -70,10 +76,10 @@ test("a text gets a handle only when some of it was cut", () => {
 });
 
 test.for([
-  ["characters", "x".repeat(REPLY_LIMIT.characters - 200), /\[… middle of line 1 cut\]/],
-  ["lines", "x\n".repeat(REPLY_LIMIT.lines - 1), /\nx\n\[… lines \d+-\d+\]\nx\n/],
+  ["characters", "x".repeat(LIMIT.characters - 200), /\[… middle of line 1 cut\]/],
+  ["lines", "x\n".repeat(LIMIT.lines - 1), /\nx\n\[… lines \d+-\d+\]\nx\n/],
 ])("a reply passes up to its limit of %s, which leaves room for a note", ([, text, marker]) => {
-  expect(holdReplyLimit(text)).toBe(text);
-  expect(holdReplyLimit(`${text}x`)).toMatch(/^over the reply limit, recall \w+\n/);
-  expect(holdReplyLimit(`${text}x`)).toMatch(marker);
+  expect(holdReplyLimit(text, LIMIT)).toBe(text);
+  expect(holdReplyLimit(`${text}x`, LIMIT)).toMatch(/^over the reply limit, recall \w+\n/);
+  expect(holdReplyLimit(`${text}x`, LIMIT)).toMatch(marker);
 });
