@@ -69,7 +69,9 @@ test("the pure layers have no disk, process or state", () => {
   expect(impure).toEqual([]);
 });
 
-test.for(["opencode/guard.ts", "claude-code/hook.ts"])("%s never loads the MCP SDK", async (hook) => {
+const HOOKS = ["opencode/guard.ts", "claude-code/hook.ts", "pi/extension.ts"];
+
+test.for(HOOKS)("%s loads neither the MCP SDK nor the XML parser", async (hook) => {
   const { metafile } = await build({
     entryPoints: [path.join(SRC, "hosts", hook)],
     bundle: true,
@@ -78,5 +80,7 @@ test.for(["opencode/guard.ts", "claude-code/hook.ts"])("%s never loads the MCP S
     write: false,
     metafile: true,
   });
-  expect(Object.keys(metafile.inputs).filter((input) => input.includes("@modelcontextprotocol"))).toEqual([]);
+  expect(Object.keys(metafile.inputs).filter((input) => /@modelcontextprotocol|fast-xml-parser/.test(input))).toEqual(
+    [],
+  );
 });

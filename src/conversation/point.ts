@@ -10,7 +10,7 @@ const MIN_POINTED_CHARACTERS = 180;
 const MIN_POINTED_LINES = 4;
 
 /** An earlier result to compare with. */
-export interface Source {
+export interface EarlierResult {
   record: ResultRecord;
   /** It is the same file or the same call, so what differs from it has changed. */
   isEarlierVersion: boolean;
@@ -19,7 +19,7 @@ export interface Source {
 export interface Comparison {
   record: Pick<ResultRecord, "lines" | "firstLine" | "result" | "subject">;
   /** Newest first. */
-  sources: readonly Source[];
+  sources: readonly EarlierResult[];
 }
 
 /** What has been decided for each line of the new result. */
@@ -125,15 +125,10 @@ function holderOf(source: ResultRecord, index: number): [ResultRecord, number] {
   return pointer ? [pointer.holder, pointer.holderStart + index - pointer.start] : [source, index];
 }
 
-export function choosePointers(comparison: Comparison): Pointer[] {
-  const { lines } = comparison.record;
-  if (lines.length < MIN_POINTED_LINES || comparison.sources.length === 0) return [];
-  const { runs, shown } = compare(comparison);
-  if (runs.length === 0) return [];
-  markLandmarks(comparison.record, shown);
-
+/** One pointer for each stretch of lines that need not be shown and that one result holds in the same order. */
+function joinHiddenLines(runs: readonly SourcedRun[], shown: Uint8Array): Pointer[] {
   const pointers: Pointer[] = [];
-  for (const { source, start, earlierStart, count } of runs.sort((a, b) => a.start - b.start)) {
+  for (const { source, start, earlierStart, count } of runs.toSorted((a, b) => a.start - b.start)) {
     for (let at = start; at < start + count; at++) {
       if (shown[at]) continue;
       const [holder, holderStart] = holderOf(source, earlierStart + at - start);
@@ -144,6 +139,17 @@ export function choosePointers(comparison: Comparison): Pointer[] {
       else pointers.push({ start: at, count: 1, holder, holderStart });
     }
   }
+  return pointers;
+}
+
+export function choosePointers(comparison: Comparison): Pointer[] {
+  const { lines } = comparison.record;
+  if (lines.length < MIN_POINTED_LINES || comparison.sources.length === 0) return [];
+  const { runs, shown } = compare(comparison);
+  if (runs.length === 0) return [];
+  markLandmarks(comparison.record, shown);
+
+  const pointers = joinHiddenLines(runs, shown);
   const charactersOf = ({ start, count }: Pointer) =>
     lines.slice(start, start + count).reduce((sum, line) => sum + line.length + 1, 0);
   // A part of a search would lose its file's name and its hits' numbers, so a search is pointed at whole or not at all.

@@ -4,7 +4,7 @@ import type { Step } from "./events.ts";
 import { groupCommandOutput, groupLines, omitEchoedPath } from "./group.ts";
 import { isMarkerLine, POINTER_LINE, warnOfCopiedMarker } from "./markers.ts";
 import { type Passage, splitPassage } from "./passage.ts";
-import { choosePointers, type Source } from "./point.ts";
+import { choosePointers, type EarlierResult } from "./point.ts";
 import { type Presentation, present } from "./present.ts";
 import type { ResultRecord } from "./record.ts";
 import { canThin, hostFormatter, THINNING_NOTE, thinnedFormatter } from "./thin.ts";
@@ -16,7 +16,7 @@ export interface Shortening {
   group: boolean;
   /** The context does not yet say that numbers are thinned. */
   needsThinningNote: boolean;
-  sources: readonly Source[];
+  sources: readonly EarlierResult[];
   /** Whether the agent wants these very lines, having just been given a pointer for them. */
   isAskedAgain(record: ResultRecord): boolean;
   describeHolder(holder: ResultRecord): string;

@@ -1,6 +1,6 @@
 /** Finds the earlier results that a new one may repeat, and names them in words that the model can follow. */
 import { fileNameOf, isSameFile } from "./files.ts";
-import type { Source } from "./point.ts";
+import type { EarlierResult } from "./point.ts";
 import type { ResultRecord } from "./record.ts";
 
 /** How many earlier results are compared, for each file, for each call, and among the outputs of all commands. */
@@ -69,7 +69,7 @@ export class Sources {
   }
 
   /** Earlier versions come first, and within each sort the newest. A file is only ever compared with itself. */
-  find(record: ResultRecord): Source[] {
+  find(record: ResultRecord): EarlierResult[] {
     const versions = this.versionsOf(record).reverse();
     const outputs = record.subject.hasProgramOutput ? (this.#byTopic.get(PROGRAM_OUTPUT) ?? []) : [];
     const others = outputs.slice(-MAX_COMPARED).filter((each) => !versions.includes(each));

@@ -80,7 +80,7 @@ class Page {
   }
 }
 
-export async function recall({ handle, lines, find }: RecallRequest, replyLimit: Size): Promise<string> {
+export async function recallPage({ handle, lines, find }: RecallRequest, replyLimit: Size): Promise<string> {
   const file = findOutput(handle.trim().replace(/^recall\s+/, ""));
   const wanted = parseLines(lines ?? "1-");
   const room = bodyRoom(replyLimit);

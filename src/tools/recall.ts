@@ -13,6 +13,6 @@ export const recall = defineTool({
   async run(args, { session }) {
     const pages = await import("../deliver/recall.ts");
     // The reply that made the cut was already credited with all of it, so a recall is pure cost.
-    return { text: await pages.recall(args, session.limits.reply), baseline: "" };
+    return { text: await pages.recallPage(args, session.limits.reply), baseline: "" };
   },
 });

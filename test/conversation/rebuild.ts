@@ -19,26 +19,35 @@ function findNamed([, , , , which, what, command, file, offset], earlier, own) {
   return named.at(-(Number.parseInt(which, 10) || 1));
 }
 
+function* follow(pointer, earlier, call) {
+  const { lines } = findNamed(pointer, earlier, call);
+  for (let at = Number(pointer[2]); at <= Number(pointer[3]); at++) {
+    expect(lines.get(at).isShown, `${pointer.input} leads to a tombstone or a pointer`).toBe(true);
+    yield lines.get(at).text;
+  }
+}
+
 /** Each line of a result under its number. One that a pointer stands for has `isShown: false`. */
 function readLines({ call, text }, earlier) {
   const lines = new Map();
-  let number = call.kind === "read" ? (call.offset ?? 1) : 1;
+  const isRead = call.kind === "read";
+  let number = isRead ? (call.offset ?? 1) : 1;
   let unnumbered = Number.POSITIVE_INFINITY;
   for (const row of text.split("\n").filter((each) => each !== THINNING_NOTE && !/^\S+, lines \d+-\d+$/.test(each))) {
     const pointer = POINTER.exec(row);
     if (pointer) {
       expect(Number(pointer[1] ?? number)).toBe(number);
-      const source = findNamed(pointer, earlier, call).lines;
-      for (let at = Number(pointer[2]); at <= Number(pointer[3]); at++) {
-        expect(source.get(at).isShown, `${row} leads to a tombstone or a pointer`).toBe(true);
-        lines.set(number++, { text: source.get(at).text, isShown: false });
-      }
+      for (const text of follow(pointer, earlier, call)) lines.set(number++, { text, isShown: false });
       unnumbered = Number.POSITIVE_INFINITY;
       continue;
     }
-    const [prefix = "", shownNumber] = (call.kind === "read" && /^(\d+)(?:\t|: )/.exec(row)) || [];
-    unnumbered = shownNumber ? 0 : unnumbered + 1;
-    if (call.kind === "read") expect([Number(shownNumber ?? number), unnumbered < 10]).toEqual([number, true]);
+    if (!isRead) {
+      lines.set(number++, { text: row, isShown: true });
+      continue;
+    }
+    const [prefix = "", shownNumber = number] = /^(\d+)(?:\t|: )/.exec(row) ?? [];
+    unnumbered = prefix ? 0 : unnumbered + 1;
+    expect([Number(shownNumber), unnumbered < 10]).toEqual([number, true]);
     lines.set(number++, { text: row.slice(prefix.length), isShown: true });
   }
   return lines;

@@ -1,6 +1,6 @@
 // The cases under fixtures/faults: small projects on which a reply must hold some patterns and lack others.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
 import { CLI } from "./built.ts";
@@ -31,8 +31,7 @@ export function loadFaults() {
     });
 }
 
-export async function checkFault({ name, why, setup, args, stdin, must = [], mustNot = [], ...fault }, context) {
-  context.skip(existsSync(path.join(FAULTS, name, "pending")), "pending");
+export async function checkFault({ name, why, setup, args, stdin, must = [], mustNot = [], ...fault }) {
   const cwd = path.join(makeFolder(), "project");
   cpSync(path.join(FAULTS, name), cwd, { recursive: true });
   rmSync(path.join(cwd, "case.json"));

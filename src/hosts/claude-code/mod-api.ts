@@ -21,7 +21,7 @@ export interface CompactResult {
 }
 
 /** What every hook gets as `$`. */
-export interface Host {
+export interface ModHost {
   env: { set(name: string, value: string): Promise<void> };
   clock: { after(milliseconds: number, run: () => void): { cancel(): void } };
   process: {
@@ -41,7 +41,7 @@ export interface Host {
   };
 }
 
-type Hook<Event, Result> = ($: Host, event: Event, next: (event: Event) => Promise<Result>) => Promise<Result>;
+type Hook<Event, Result> = ($: ModHost, event: Event, next: (event: Event) => Promise<Result>) => Promise<Result>;
 
 type Step = AsyncGenerator<unknown, { usage?: unknown }>;
 
@@ -56,7 +56,7 @@ interface On {
   (name: "tool.describe", hook: Hook<{ tool: string }, { isDeferred?: boolean }>): void;
   (name: "tool.offer", hook: Hook<{ tool: string; agentId?: string }, { isOffered: boolean }>): void;
   (name: "tool.call", hook: Hook<{ tool: string; tool_use_id: string; agentId?: string }, { result?: unknown }>): void;
-  (name: "turn.step", hook: ($: Host, event: { agentId?: string }, next: (event: object) => Step) => Step): void;
+  (name: "turn.step", hook: ($: ModHost, event: { agentId?: string }, next: (event: object) => Step) => Step): void;
   (name: "turn.complete", hook: Hook<{ agentId?: string; isAborted: boolean }, unknown>): void;
   (name: "session.compact", hook: Hook<CompactEvent, CompactResult>): void;
   (name: "session.append", matcher: { door: string }, hook: Hook<AppendEvent, unknown>): void;

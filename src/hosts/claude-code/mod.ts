@@ -3,7 +3,7 @@
  * in their place. It never changes, repeats or allows a call, and on any fault a result stays as it was.
  * Claude Code checks a mod's source, and lets `$` be passed only to functions at the top of the same file.
  */
-import type { CompactEvent, CompactResult, Host, Register, Row } from "./mod-api.ts";
+import type { CompactEvent, CompactResult, ModHost, Register, Row } from "./mod-api.ts";
 import type { ApiMessage, Block, ModExchanges } from "./mod-protocol.ts";
 
 const CHILD_COMMAND = ["thresh", "hook", "claude-code", "--mod"];
@@ -34,7 +34,7 @@ const contexts = new Map<string | undefined, Context>();
 const offeredTools = new Map<string | undefined, Set<string>>();
 const calls = new Map<string, { args: unknown; response: unknown }>();
 
-async function exchange($: Host, question: object): Promise<object | undefined> {
+async function exchange($: ModHost, question: object): Promise<object | undefined> {
   const token = child;
   const watchdog = $.clock.after(ANSWER_TIMEOUT_MS, () => void $.process.close({ token }).catch(() => {}));
   try {
@@ -51,7 +51,7 @@ async function exchange($: Host, question: object): Promise<object | undefined> 
   }
 }
 
-async function askInTurn($: Host, question: object): Promise<object | undefined> {
+async function askInTurn($: ModHost, question: object): Promise<object | undefined> {
   if (!child && starts >= MAX_STARTS) return undefined;
   try {
     if (!child) {
@@ -73,7 +73,7 @@ async function askInTurn($: Host, question: object): Promise<object | undefined>
 }
 
 /** Questions go one at a time. Undefined on any fault. */
-function ask<Kind extends keyof ModExchanges>($: Host, kind: Kind, question: ModExchanges[Kind]["question"]) {
+function ask<Kind extends keyof ModExchanges>($: ModHost, kind: Kind, question: ModExchanges[Kind]["question"]) {
   const answer = queue.then(() => askInTurn($, { kind, ...question }));
   queue = answer;
   return answer as Promise<ModExchanges[Kind]["answer"] | undefined>;
@@ -92,7 +92,7 @@ const slim = (history: ApiMessage[]) =>
  * Tells the child of a request, with the whole history unless that has only grown by the results relayed.
  * This one check covers compaction, `/clear`, rewinds, resumes, forks and the host's own clearing.
  */
-async function announceRequest($: Host, agent: string | undefined): Promise<void> {
+async function announceRequest($: ModHost, agent: string | undefined): Promise<void> {
   const session = await $.session.id();
   const found = await $.session.messages({ as: "api", agentId: agent });
   const history = Array.isArray(found) ? found : [];
@@ -109,7 +109,7 @@ async function announceRequest($: Host, agent: string | undefined): Promise<void
   if (isTold) contexts.set(agent, { sent, relayed: new Set() });
 }
 
-async function shortenBlock($: Host, block: Block, tool: string, agent: string | undefined): Promise<Block[]> {
+async function shortenBlock($: ModHost, block: Block, tool: string, agent: string | undefined): Promise<Block[]> {
   const id = block.tool_use_id ?? "";
   const call = calls.get(id);
   calls.delete(id);
@@ -139,7 +139,7 @@ function replaceResults(rows: readonly Row[], texts: Record<string, string>): Ro
 }
 
 /** A compaction keeps the last results, and may have taken what their pointers named. */
-async function mendCompaction($: Host, event: CompactEvent, result: CompactResult): Promise<CompactResult> {
+async function mendCompaction($: ModHost, event: CompactEvent, result: CompactResult): Promise<CompactResult> {
   if (!result.messages) return result;
   const results = result.messages.flatMap((row) => row.toolResults ?? []);
   const kept = Object.fromEntries(results.map(({ tool_use_id, text }) => [tool_use_id, text]));
@@ -147,7 +147,7 @@ async function mendCompaction($: Host, event: CompactEvent, result: CompactResul
   return answer ? { ...result, messages: replaceResults(result.messages, answer.texts) } : result;
 }
 
-async function clearOldResults($: Host): Promise<void> {
+async function clearOldResults($: ModHost): Promise<void> {
   const session = await $.session.id();
   const history = await $.session.messages({ as: "api" });
   if (!Array.isArray(history)) return;
@@ -164,7 +164,7 @@ async function clearOldResults($: Host): Promise<void> {
   }
 }
 
-async function start($: Host): Promise<void> {
+async function start($: ModHost): Promise<void> {
   // The plain hook stands down when this names its own host. A bare flag would be inherited by a nested Claude Code.
   await $.env.set("THRESH_MOD", (await $.process.hookEnv()).CLAUDE_PID ?? "");
   await ask($, "start", { project: await $.session.root() });

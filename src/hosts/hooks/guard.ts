@@ -6,7 +6,7 @@ import type { ConversationEvent } from "../../conversation/events.ts";
 import { HistoryFollower, type Rewrites } from "../../conversation/follower.ts";
 import { type Zone, zoneOf } from "../../deliver/account.ts";
 import type { HostLimits } from "../../deliver/baseline.ts";
-import { recall } from "../../deliver/recall.ts";
+import { recallPage } from "../../deliver/recall.ts";
 import { Session } from "../../deliver/session.ts";
 import { recordBeat } from "../../store/heartbeat.ts";
 import { loadSettings } from "../../system/settings.ts";
@@ -89,7 +89,7 @@ export class Guard {
     try {
       const { session, settings } = await this.open(id, { hasRecall: true });
       const request = { handle: field("handle") ?? "", lines: field("lines"), find: field("find") };
-      const text = await recall(request, session.limits.reply);
+      const text = await recallPage(request, session.limits.reply);
       return session.deliver("recall", { text, baseline: "" }, settings.zones);
     } catch (error) {
       return describeError(error);

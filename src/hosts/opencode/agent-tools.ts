@@ -1,6 +1,7 @@
 /** Works out which of our tools an agent of OpenCode 1 has, which its hooks are not told. */
 
-export interface PermissionRule {
+/** A rule as the running host reports it, after merging every config. */
+export interface ResolvedRule {
   permission: string;
   pattern: string;
   action: string;
@@ -15,7 +16,7 @@ function matchesWildcard(name: string, pattern: string): boolean {
 }
 
 /** OpenCode hides a tool when the last rule that matches its name denies it outright. */
-export function isOffered(tool: string, rules: readonly PermissionRule[]): boolean {
+export function isOffered(tool: string, rules: readonly ResolvedRule[]): boolean {
   const rule = rules.findLast(({ permission }) => matchesWildcard(tool, permission));
   return !(rule?.pattern === "*" && rule.action === "deny");
 }

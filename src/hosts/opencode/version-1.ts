@@ -7,7 +7,7 @@ import type { AgentTools } from "../hooks/context.ts";
 import { Guard, RECALL } from "../hooks/guard.ts";
 import { noteRead } from "../hooks/read.ts";
 import { reduceShellWithZone } from "../hooks/shell.ts";
-import { isOffered, type PermissionRule } from "./agent-tools.ts";
+import { isOffered, type ResolvedRule } from "./agent-tools.ts";
 import { OPENCODE_LIMITS } from "./limits.ts";
 import {
   eventsOfPart,
@@ -28,8 +28,8 @@ export interface PluginInput {
   client: {
     tui: { showToast(request: { body: { title: string; message: string; variant: string } }): Promise<unknown> };
     mcp: { status(): Answer<Record<string, { status: string }>> };
-    app?: { agents?(): Answer<{ name: string; permission: PermissionRule[] }[]> };
-    session?: { get?(request: { path: { id: string } }): Answer<{ permission?: PermissionRule[] }> };
+    app?: { agents?(): Answer<{ name: string; permission: ResolvedRule[] }[]> };
+    session?: { get?(request: { path: { id: string } }): Answer<{ permission?: ResolvedRule[] }> };
     config?: {
       providers?(): Answer<{ providers: { id: string; models: Record<string, { limit: { context: number } }> }[] }>;
     };
@@ -66,7 +66,7 @@ class Hooks {
   server?: OurServer;
   readonly #client: PluginInput["client"];
   /** The rules of each session's agent, as of its latest turn, and the size of its model's window. */
-  readonly #turns = new Map<string, { key: string; rules: PermissionRule[]; windowTokens?: number }>();
+  readonly #turns = new Map<string, { key: string; rules: ResolvedRule[]; windowTokens?: number }>();
 
   constructor({ directory, client }: PluginInput) {
     this.guard = new Guard("opencode", directory, OPENCODE_LIMITS);
