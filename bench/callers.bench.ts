@@ -1,5 +1,5 @@
 // Callers through the built command: how right and how complete on real packages, and how fast in 5,000 files.
-// THRESH_BENCH_PARTS picks among development, held out and speed; THRESH_BENCH_ONLY packages; THRESH_BENCH_SHOW prints misses.
+// THRESH_BENCH_PARTS picks among the sets of packages, and speed; THRESH_BENCH_ONLY packages; THRESH_BENCH_SHOW prints misses.
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -10,7 +10,7 @@ import { CLI, percent, printTable } from "./lib/harness.ts";
 
 const SAMPLES_PER_KIND = 40;
 const {
-  THRESH_BENCH_PARTS: parts = "development,held out,speed",
+  THRESH_BENCH_PARTS: parts = "development,second look,held out,speed",
   THRESH_BENCH_ONLY: only = "",
   THRESH_BENCH_SHOW,
 } = process.env;

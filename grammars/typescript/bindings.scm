@@ -7,7 +7,7 @@
 [(abstract_class_declaration) (enum_declaration)] @class
 ((interface_declaration) @class (#set! space "type") (#set! abstract))
 (object_type) @object
-[(internal_module) (module)] @module
+[(internal_module body: (_) @body) (module body: (_) @body)] @module
 ((type_alias_declaration) @block @alias (#set! space "type"))
 (type_parameter) @generic
 (type_parameter constraint: (_) @type) @generic

@@ -53,7 +53,7 @@ const LANGUAGES = {
   Java: { files: /(?<!module-info)\.java$/, judge: judgeByJavac, fetch: mavenSource },
 };
 
-/** The resolver was written against the first set. The second was run only when it was finished. */
+/** The resolver was written against the first set, and corrected after a run of the second. The third has led to no change. */
 export const PACKAGES = {
   development: {
     TypeScript: ["rxjs@7.8.1", "@tanstack/query-core@5.62.0", "mobx@6.13.5"],
@@ -62,12 +62,25 @@ export const PACKAGES = {
     Go: ["github.com/gin-gonic/gin@v1.10.0", "go.uber.org/zap@v1.27.0"],
     Java: ["com.google.code.gson:gson:2.11.0"],
   },
-  "held out": {
+  "second look": {
     TypeScript: ["@trpc/server@10.45.2", "@apollo/server@4.11.2", "prosemirror-view@1.37.1", "@lumino/widgets@2.5.0"],
     JavaScript: ["eslint@9.17.0", "mocha@10.8.2"],
     Python: ["werkzeug==3.1.3", "jinja2==3.1.5", "starlette==0.45.2", "celery==5.4.0"],
     Go: ["github.com/spf13/afero@v1.11.0", "github.com/labstack/echo/v4@v4.13.3", "go.etcd.io/bbolt@v1.3.11"],
     Java: ["org.jsoup:jsoup:1.18.3"],
+  },
+  "held out": {
+    TypeScript: [
+      "@reduxjs/toolkit@2.5.0",
+      "prosemirror-model@1.24.1",
+      "immer@10.1.1",
+      "@tanstack/form-core@0.41.0",
+      "parchment@3.0.0",
+    ],
+    JavaScript: ["ws@8.18.0", "postcss@8.4.49"],
+    Python: ["click==8.1.8", "urllib3==2.3.0", "anyio==4.8.0", "markdown-it-py==3.0.0"],
+    Go: ["github.com/go-chi/chi/v5@v5.2.0", "github.com/sirupsen/logrus@v1.9.3", "github.com/yuin/goldmark@v1.7.8"],
+    Java: ["com.squareup:javapoet:1.13.0"],
   },
 };
 

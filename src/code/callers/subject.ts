@@ -122,19 +122,17 @@ export class CallSubject {
 
   judge(occurrence: Occurrence, file: ScopedFile, isCalled: boolean): Judgement {
     const { meanings, passed, qualifier, argumentCount } = occurrence;
-    const isLocalCopy = passed.some(
-      ({ kind, scope }) => kind === "variable" && scope !== scope.file.top && !hasMembers(scope),
-    );
+    const copies = passed.filter(({ kind, scope }) => kind === "variable" && !hasMembers(scope));
     // After `const { size } = list`, it is the variable that is read. A call through it still runs the subject.
-    if (isLocalCopy && !isCalled) return OTHER;
+    if (!isCalled && copies.some(({ scope }) => scope !== scope.file.top)) return OTHER;
     if (passed.some((binding) => this.is(binding))) return { kind: "caller" };
     // Such a variable holds a member, though no dot stands before it.
-    const reachedThrough = qualifier ?? (isLocalCopy ? "" : undefined);
+    const reachedThrough = qualifier ?? (copies.length > 0 ? "" : undefined);
     const judgements = meanings.map((meaning) => {
       if (meaning.kind === "declared") return this.#judgeBinding(meaning.binding, isCalled);
       if (meaning.kind === "unknown") return this.#judgeUnknown(meaning, reachedThrough, isCalled);
       if (meaning.kind !== "library") return OTHER;
-      return this.#isMember ? this.#judgeLibraryMember(meaning, file) : this.#judgeLibraryName(meaning, reachedThrough);
+      return this.#isMember ? this.#judgeLibraryMember(meaning, file) : this.#judgeLibraryName(meaning, occurrence);
     });
     const [best = OTHER] = judgements.sort((a, b) => rankOf(a) - rankOf(b));
     if (best.kind !== "undecided" || best.gap || argumentCount === undefined || this.#mayTake(argumentCount))
@@ -201,13 +199,16 @@ export class CallSubject {
   }
 
   /** For a subject that is no member. */
-  #judgeLibraryName({ gap, isGlobal, of }: LibraryValue, qualifier: string | undefined): Judgement {
+  #judgeLibraryName({ gap, isGlobal, of }: LibraryValue, { qualifier, passed }: Occurrence): Judgement {
     const { knownGlobals } = this.file.rules;
     // Scripts share their top level, and bundlers import some names unasked.
     const isSharedName =
       knownGlobals && !isInList(knownGlobals, this.name) && this.bindings[0]?.scope === this.file.top;
     if (isGlobal && !of && isSharedName) return undecided("likely");
-    return gap?.isLibrary === "likely" && qualifier === undefined ? undecided("likely", gap) : { kind: "other", gap };
+    if (gap?.isLibrary !== "likely" || qualifier !== undefined) return { kind: "other", gap };
+    // What looks like a package that is not installed may be a bundler's alias, above all if it ends in the module's name.
+    const namesModule = passed.some(({ source }) => source !== undefined && stemOf(source) === moduleNameOf(this.file));
+    return undecided(namesModule ? "likely" : "unlikely", gap);
   }
 
   #judgeLibraryMember({ of, gap, absentFrom }: LibraryValue, file: ScopedFile): Judgement {

@@ -39,8 +39,12 @@ function newScope(kind: Scope["kind"], { node, parts, properties }: Marked, file
 }
 
 function nestScopes(marks: ReadonlyMap<string, Marked[]>, file: ScopedFile): void {
-  // The body of a named class, such as a Go struct, is no anonymous class of its own.
-  const bodies = new Set(markedAs(marks, "class").flatMap(({ parts }) => parts.body?.map(({ id }) => id) ?? []));
+  // The body of a named class or a namespace opens no scope of its own, though elsewhere such a node does.
+  const bodies = new Set(
+    [...markedAs(marks, "class"), ...markedAs(marks, "module")].flatMap(
+      ({ parts }) => parts.body?.map(({ id }) => id) ?? [],
+    ),
+  );
   const scopes = SCOPE_MARKS.flatMap(([mark, kind]) =>
     markedAs(marks, mark)
       .filter(({ node }) => !bodies.has(node.id))
