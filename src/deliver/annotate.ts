@@ -25,7 +25,12 @@ export async function annotate(
 ): Promise<Reduction> {
   if (newFailures.size === 0 && !source.nameSymbol && !source.quoteLine) return reduction;
   let lookups = 0;
-  let left = minus(minus(room, sizeAsShown(reduction)), asciiSize(newFailures.size * `  ${NEW_FLAG}`.length));
+  const spare = minus(room, sizeAsShown(reduction));
+  const flagged = reduction.filter((span) => span.kind === "kept" && newFailures.has(span.failure as string));
+  const flagsSize = asciiSize(flagged.length * `  ${NEW_FLAG}`.length);
+  // A failure without the flag reads as an old one, so all get it or none does.
+  const showsFlags = isWithin(flagsSize, spare);
+  let left = showsFlags ? minus(spare, flagsSize) : spare;
   const ifFitting = (text: string | undefined) => {
     const size = { ...sizeOfRow(` ${text}`), lines: 0 };
     if (!text || !isWithin(size, left)) return undefined;
@@ -35,7 +40,7 @@ export async function annotate(
   const annotateKept = async (span: KeptSpan): Promise<Span> => {
     const symbol = span.place && lookups++ < MAX_LOOKUPS ? await source.nameSymbol?.(span.place) : undefined;
     const code = span.unquoted && lookups++ < MAX_LOOKUPS ? await source.quoteLine?.(span.unquoted) : undefined;
-    const isNew = span.failure !== undefined && newFailures.has(span.failure);
+    const isNew = showsFlags && span.failure !== undefined && newFailures.has(span.failure);
     const additions = [ifFitting(code), isNew && NEW_FLAG, ifFitting(symbol && `(in ${symbol})`)].filter(Boolean);
     return additions.length > 0 ? { ...span, text: span.text.replace(/$/m, () => `  ${additions.join("  ")}`) } : span;
   };

@@ -132,9 +132,11 @@ export class Calls {
 
   async #carryOut({ name, arguments: given, _meta: meta }: Params, signal: AbortSignal): Promise<string> {
     const args = { ...given };
-    const session = this.#sessionFor({ host: this.#served.host, meta, tool: name, args });
+    const { host } = this.#served;
+    const session = this.#sessionFor({ host, meta, tool: name, args });
     const tool = this.#toolNamed(name);
     const project = await this.#openProjectFor(tool);
-    return (await callTool(tool, args, { ...project, session, signal, front: "server" })).text;
+    const context = { ...project, session, signal, front: "server", maxCallSeconds: host?.maxCallSeconds } as const;
+    return (await callTool(tool, args, context)).text;
   }
 }

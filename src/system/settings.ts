@@ -18,8 +18,8 @@ export interface Settings {
   deny: string[];
   maxTokens: number;
   timeoutSeconds: number;
-  /** For `test_compress`, since ordinary suites take longer than other commands. */
-  testTimeoutSeconds: number;
+  /** Absent unless the user chose a timeout. `test_compress` then waits as long as the host allows. */
+  testTimeoutSeconds?: number;
   zones: { yellow: number; red: number };
   guard: Required<Omit<GuardFile, "deferTools">> & Pick<GuardFile, "deferTools">;
   prices: Prices;
@@ -83,7 +83,7 @@ export async function loadSettings(projectFolder?: string): Promise<Settings> {
     ],
     maxTokens: project.maxTokens ?? user.maxTokens ?? 2000,
     timeoutSeconds: project.timeout ?? user.timeout ?? 120,
-    testTimeoutSeconds: project.timeout ?? user.timeout ?? 600,
+    testTimeoutSeconds: project.timeout ?? user.timeout,
     zones: { yellow, red },
     guard: guardSettingsOf({ ...user.guard, ...project.guard }),
     prices: { ...DEFAULT_PRICES, ...user.prices, ...project.prices },

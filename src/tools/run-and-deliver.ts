@@ -34,7 +34,7 @@ export async function runAndDeliver(call: CommandCall, context: ToolContext): Pr
 
   const capture = new Capture();
   try {
-    const timeoutSeconds = call.timeout ?? (expectsTests ? settings.testTimeoutSeconds : settings.timeoutSeconds);
+    const timeoutSeconds = call.timeout ?? settings.timeoutSeconds;
     const startedAtMs = Date.now();
     const ending = await runCommand({
       command,

@@ -1,6 +1,18 @@
 import { UserError } from "../text/user-error.ts";
 import { COMMAND_PARAMETERS, commandFromOperands, defaultCwd } from "./command-parameters.ts";
-import { defineTool } from "./tool.ts";
+import { defineTool, type ToolContext } from "./tool.ts";
+
+/** Ordinary suites take longer than other commands. */
+const LONG_TIMEOUT_SECONDS = 600;
+/** Enough to stop a run and reduce its output before the host gives the call up. */
+const REPLY_SECONDS = 30;
+
+/** A host that gives a call up shows none of its output, so tests get the long timeout only where it is known to wait. */
+function defaultTimeoutSeconds({ settings, front, maxCallSeconds }: ToolContext): number {
+  if (settings.testTimeoutSeconds !== undefined) return settings.testTimeoutSeconds;
+  if (front === "cli") return LONG_TIMEOUT_SECONDS;
+  return maxCallSeconds ? Math.min(LONG_TIMEOUT_SECONDS, maxCallSeconds - REPLY_SECONDS) : settings.timeoutSeconds;
+}
 
 export const testCompress = defineTool({
   name: "test_compress",
@@ -15,7 +27,12 @@ export const testCompress = defineTool({
   cli: { usage: "test [command...]", positional: ["command"], fromOperands: commandFromOperands },
   async run({ command, cwd, timeout, max_tokens }, context) {
     const { runAndDeliver } = await import("./run-and-deliver.ts");
-    const call = { cwd: cwd ?? defaultCwd(context), timeout, maxTokens: max_tokens, expectsTests: true };
+    const call = {
+      cwd: cwd ?? defaultCwd(context),
+      timeout: timeout ?? defaultTimeoutSeconds(context),
+      maxTokens: max_tokens,
+      expectsTests: true,
+    };
     if (command !== undefined) return runAndDeliver({ ...call, command }, context);
 
     const { findTestCommand } = await import("../system/test-command.ts");

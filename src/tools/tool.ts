@@ -53,6 +53,8 @@ export interface ToolContext {
   signal: AbortSignal;
   /** A server keeps things warm for the next call; the command line exits after this one. */
   front: "server" | "cli";
+  /** How long the host lets a call run, where it is known to allow long ones. */
+  maxCallSeconds?: number;
 }
 
 export interface Tool<P extends Parameters = Parameters> {

@@ -1,4 +1,5 @@
 // The proxy in front of real servers from npm.
+
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -6,9 +7,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { expectPlanned, wordIn } from "../support/reply-limits.ts";
 import { makeFolder, newClient } from "../support/thresh.ts";
 import { countTokens } from "../support/tokens.ts";
-import { everythingOver, hitsIn, real, scripted, serveEverything, startProxy } from "./support/servers.ts";
+import { everythingOver, hitsIn, real, scripted, serveEverything, startProxy, tool } from "./support/servers.ts";
 
 // A real server takes half a second to start, so most tests share one proxy, and one direct connection to compare with.
 const folder = makeFolder({ "notes.txt": "café\n", "a.txt": "one" });
@@ -193,3 +195,21 @@ test.for(["streamableHttp", "sse"])(
     expect((await run("web_echo", { message: "b" })).text).toBe("Echo: b");
   },
 );
+
+test("the proxy's own replies fit the client's limit", async () => {
+  const described = (n, length) => tool(`${wordIn("latin", n, 40)}${n}`, { description: wordIn("chinese", n, length) });
+  const strict = { ...described(0, 5000), name: "strict", inputSchema: { type: "object", required: ["order"] } };
+  const tools = [strict, ...Array.from({ length: 300 }, (_, n) => described(n, 400))];
+  const shop = scripted({ tools, instructions: wordIn("chinese", 0, 7000) }).entry;
+  const proxy = await startProxy({ shop }, { client: newClient("Visual Studio Code") });
+  const replies = [
+    [await proxy.search({}), /301 tools.* \.\.\.$/],
+    [await proxy.search({ pattern: "shop", limit: 50 }), /more tools; pass names.*Usage notes.*\[cut\]$/s],
+    [await proxy.search({ pattern: "shop_strict" }), /"required".*\[cut: too long/s],
+    [(await proxy.run("shop_strict", {})).text, /^Invalid arguments.*"required".*\[cut: too long/s],
+  ];
+  for (const [text, pattern] of replies) {
+    expectPlanned(text, "Visual Studio Code");
+    expect(text).toMatch(pattern);
+  }
+});

@@ -1,12 +1,12 @@
 // Pages and searches of a stored output. test/server/recall.test.ts follows them through the tool.
 import { expect, test } from "vitest";
-import { recall } from "../../src/deliver/recall.ts";
+import { recallPage } from "../../src/deliver/recall.ts";
 import { saveOutput } from "../../src/store/outputs.ts";
 import { bodyRoom, DEFAULT_REPLY_LIMIT, sizeLimit } from "../../src/text/reply-limit.ts";
 
 const ROOM = bodyRoom(DEFAULT_REPLY_LIMIT);
 const recallFrom = (content, request, limit = DEFAULT_REPLY_LIMIT) =>
-  recall({ handle: saveOutput(Buffer.from(content)), ...request }, limit);
+  recallPage({ handle: saveOutput(Buffer.from(content)), ...request }, limit);
 const TEXT = "one\n\x1b[1mtwo\x1b[0m\nthree words\nfour";
 
 test.for([
@@ -32,7 +32,7 @@ test.for([
 });
 
 test("a handle may be pasted with the word before it", async () => {
-  expect(await recall({ handle: ` recall  ${saveOutput(Buffer.from("a\n"))} ` }, DEFAULT_REPLY_LIMIT)).toBe(
+  expect(await recallPage({ handle: ` recall  ${saveOutput(Buffer.from("a\n"))} ` }, DEFAULT_REPLY_LIMIT)).toBe(
     "lines 1 of 1\na",
   );
 });

@@ -1,4 +1,5 @@
 // The built guard and hook on their own, for what a scripted run of a host cannot show.
+
 import { spawnSync } from "node:child_process";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
@@ -6,6 +7,7 @@ import { expect, test, vi } from "vitest";
 import { DEFINITION_TOKENS } from "../../src/deliver/account.ts";
 import { lastHookFault } from "../../src/store/heartbeat.ts";
 import { runBuilt } from "../support/built.ts";
+import { wordIn } from "../support/reply-limits.ts";
 import { connect, makeFolder, REPO } from "../support/thresh.ts";
 
 const GUARD = path.join(REPO, "plugins", "thresh-guard.js");
@@ -129,4 +131,33 @@ test("the hooks' figure for the definitions is near the server's own", async () 
   const { call } = await connect(makeFolder());
   const own = Number(/after (\d+) for tool definitions/.exec((await call("token_ledger")).text)[1]);
   expect(Math.abs(DEFINITION_TOKENS / own - 1)).toBeLessThan(0.1);
+});
+
+/** What the Claude Code hook puts in place of a command's output. Over 30,000 characters, the host saves that to a file. */
+function claudeReplacement(command, stdout) {
+  const saved = stdout.length > 30_000 && { persistedOutputPath: path.join(makeFolder({ stdout }), "stdout") };
+  const answer = claudeHook({ ...BASH, tool_input: { command }, tool_response: { stdout, ...saved } });
+  return answer === "" ? undefined : JSON.parse(answer).hookSpecificOutput.updatedToolOutput.stdout;
+}
+
+const linesOf = (count, write) => Array.from({ length: count }, (_, index) => `${write(index)}\n`).join("");
+
+test("a hook cuts no data that the host shows whole: many lines, many bytes or a long line", async () => {
+  const wide = linesOf(2900, (n) => wordIn("chinese", n, 9));
+  expect(claudeReplacement("cat data", `${wide}${"x".repeat(990)}`)).toBeUndefined();
+  const { hooks } = await openGuard();
+  for (const output of [linesOf(2000, () => "x".repeat(24)), "word ".repeat(9000)]) {
+    const result = { output, metadata: { exit: 0 } };
+    await hooks["tool.execute.after"]({ tool: "bash", sessionID: "s", args: { command: "cat data" } }, result);
+    expect(result.output.startsWith(output)).toBe(true);
+  }
+});
+
+test("of output too long for Claude Code, failures are fitted to its shell's limit, and data is left to its preview", () => {
+  const failure = (n) =>
+    `--- FAIL: TestTheOrderIsPricedInEveryCase${n} (0.00s)\n    a_test.go:${n}: ${wordIn("latin", n)}`;
+  const text = claudeReplacement("go test ./... || true", `${linesOf(1200, failure)}FAIL\nFAIL\texample.com/a\t0.1s\n`);
+  expect(text).toMatch(/^exit 0 go FAILED: 1200 failed/);
+  expect(text.length).toBeLessThanOrEqual(30_000);
+  expect(claudeReplacement("cat data", LOG.repeat(5))).toBeUndefined();
 });

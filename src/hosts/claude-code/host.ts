@@ -9,6 +9,8 @@ export const claudeCode: Host = {
   program: "claude",
   clientNames: ["claude-code"],
   limits: CLAUDE_CODE_LIMITS,
+  // Claude Code 2.1 waits about 28 hours.
+  maxCallSeconds: 100_000,
   userFolder: (machine) => machine.env.CLAUDE_CONFIG_DIR || pathsOf(machine).join(machine.home, ".claude"),
   projectMarkers: [".claude", "CLAUDE.md"],
   configFiles: ({ machine, project }, exists) => [

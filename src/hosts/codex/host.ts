@@ -12,6 +12,8 @@ export const codex: Host = {
   program: "codex",
   clientNames: ["codex-mcp-client"],
   limits: CODEX_LIMITS,
+  // This is the `tool_timeout_sec` that `init` writes.
+  maxCallSeconds: 3600,
   userFolder,
   projectMarkers: [".codex"],
   configFiles({ machine, project }, exists) {

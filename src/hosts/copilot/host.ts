@@ -13,6 +13,8 @@ export const copilot: Host = {
   program: "copilot",
   clientNames: ["copilot-cli"],
   limits: COPILOT_LIMITS,
+  // Copilot CLI 1.0 restarts its clock at each progress notification.
+  maxCallSeconds: Infinity,
   userFolder,
   projectMarkers: [".github/hooks"],
   configFiles: (checkout, exists) => [

@@ -12,6 +12,8 @@ export const gemini: Host = {
   program: "gemini",
   clientNames: ["gemini-cli-mcp-client"],
   limits: GEMINI_LIMITS,
+  // Gemini CLI 0.72 gives a call up after ten minutes, whatever progress it reports.
+  maxCallSeconds: 600,
   userFolder,
   projectMarkers: [".gemini", "GEMINI.md"],
   configFiles({ machine, project }) {

@@ -1,10 +1,13 @@
 /** What every host's hook does with a result of the host's own shell tool. */
+
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DeliveryStorage } from "../../deliver/command.ts";
 import { type HostCommandOutput, reduceHostCommand } from "../../deliver/host-command.ts";
 import { Capture, type RawOutput, rawOutputOf, readChunks, readEnd } from "../../store/capture.ts";
 import { readFailing, writeFailing } from "../../store/runs.ts";
 import { MAX_OUTPUT_BYTES } from "../../system/output-limit.ts";
+import { ZONE_NOTE_SIZE } from "../../text/reply-limit.ts";
+import { minus, textFits } from "../../text/size.ts";
 import { UserError } from "../../text/user-error.ts";
 import type { HookContext } from "./context.ts";
 
@@ -82,6 +85,7 @@ export async function reduceShellWithZone(result: HostShellResult, context: Hook
   const reduced = await reduceShell(result, context);
   // A host that has saved the output shows a preview of it, and would do the same to a text put in its place.
   const mayAnnounce = context.settings.guard.shell && (reduced !== undefined || result.savedFile === undefined);
-  const note = mayAnnounce ? context.session.announceZone("", context.settings.zones) : undefined;
+  const hasRoom = textFits(reduced ?? result.hostText, minus(context.session.limits.shell.limit, ZONE_NOTE_SIZE));
+  const note = mayAnnounce && hasRoom ? context.session.announceZone("", context.settings.zones) : undefined;
   return note ? `${(reduced ?? result.hostText).replace(/\n$/, "")}\n${note}` : reduced;
 }

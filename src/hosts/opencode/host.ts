@@ -16,6 +16,8 @@ export const openCode: Host = {
   program: "opencode",
   clientNames: ["opencode"],
   limits: OPENCODE_LIMITS,
+  // Version 1 restarts its clock at each progress notification, and version 2 waits 12 hours.
+  maxCallSeconds: Infinity,
   userFolder,
   projectMarkers: [".opencode"],
   configFiles({ machine, project }, exists) {

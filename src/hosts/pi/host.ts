@@ -14,6 +14,8 @@ export const pi: Host = {
   program: "pi",
   clientNames: ["pi"],
   limits: PI_LIMITS,
+  // Pi 1.10 restarts its clock at each progress notification.
+  maxCallSeconds: Infinity,
   userFolder,
   projectMarkers: [".pi"],
   configFiles: ({ machine, project }) => [

@@ -42,8 +42,8 @@ const MIN_PLAIN_SHARE = 1 / 8;
 /** A fold's marker has a count as well as a range. */
 const FOLD_MARKER_SIZE = asciiSize(45, 1, 2 * MARKER_TOKENS);
 
-/** The shares of a reply that errors may fill, and that all lines may. Markers between them take the rest. */
-const REPLY_SHARES = { errors: 0.9, all: 0.95 };
+/** The shares of a reply that a row of counts, the errors and all lines may fill. Markers take the rest. */
+const REPLY_SHARES = { countRow: 0.08, errors: 0.9, all: 0.95 };
 
 /** The estimate of tokens can be a tenth over the real count, and output that really fits must stay whole. */
 const ESTIMATE_ALLOWANCE = 1.1;
@@ -130,7 +130,7 @@ function shrink(entries: readonly LogEntry[], limits: LogLimits): Span[] {
   linkHeadings(entries, findOpeners(folds));
 
   const distinct = groupRepeatedErrors(errors).flatMap(([first]) => (first.diagnostic ? [first] : []));
-  const counts = countDiagnostics(distinct, warnings);
+  const counts = countDiagnostics(distinct, warnings, shareOfReply(REPLY_SHARES.countRow));
   const shown = formatErrors(errors, minus(shareOfReply(REPLY_SHARES.errors), roomTakenBy(counts)), isStrict);
   const used = sizeWithHeadings(shown);
   const unused = minus(minus(shareOfReply(REPLY_SHARES.all), used), sizeOfSpans(counts));

@@ -1,14 +1,14 @@
 /** Writes the errors and warnings of a log: whole while there is room, then grouped by cause, then without details. */
 
 import type { Span } from "../../text/reduction.ts";
-import { isWithin, type Size } from "../../text/size.ts";
+import { countFitting, isWithin, minus, type Size, scaleSize } from "../../text/size.ts";
 import { listAt } from "../scan.ts";
-import { sizeOfSpans } from "../size.ts";
+import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
 import { ruleOf } from "./diagnostics.ts";
 import { firstTextOf, type LogEntry, MIN_MARKED_NOISE } from "./entries.ts";
 import { type EntrySpans, formatEntry, keepLine, markHidden, omitNoiseRuns, tidyLines } from "./format-entry.ts";
 import { headingsOf } from "./headings.ts";
-import { listPlaces, type PlaceListing } from "./places.ts";
+import { listBarePlaces, listPlaces, type PlaceListing } from "./places.ts";
 import { groupSimilar, withoutNumbers, withoutTimes } from "./similar.ts";
 
 type Group = [LogEntry, ...LogEntry[]];
@@ -112,17 +112,41 @@ export function sizeWithHeadings(shown: EntrySpans, maxTokens = Infinity) {
 /** More tokens than the characters of a reply can hold. */
 const TOKENS_PAST_ANY_REPLY = 30_000;
 
-/** With `isStrict`, errors give up their details before they exceed the tokens of `room`. Their places go only for its other measures. */
+/** Past the reply limit, the share of the room for errors with their messages, and for the places of the others. */
+const PAST_LIMIT_SHARES = { messages: 0.5, places: 0.95 };
+/** A log's last errors often say how it ended. */
+const LAST_ERRORS = 3;
+
+/** For more errors than any format fits in a reply: one line for the first kinds, then the places of the others. */
+function formatPastLimit(errors: readonly LogEntry[], room: Size): EntrySpans {
+  const kinds = groupBy(errors, byRuleOrLikeness(errors)).map(([first]) => first);
+  const ranked = [...new Set([...kinds.slice(0, 1), ...kinds.slice(-LAST_ERRORS), ...kinds])];
+  const toSpans = (entries: readonly LogEntry[]): EntrySpans =>
+    new Map(entries.map((each) => [each, formatEntry(each, 1)]));
+  const measure = (entry: LogEntry) => sizeWithHeadings(toSpans([entry]));
+  const count = countFitting(ranked, scaleSize(room, PAST_LIMIT_SHARES.messages), measure);
+  const shown = toSpans(ranked.slice(0, Math.max(1, count)));
+  const hidden = errors.filter((entry) => !shown.has(entry));
+  const left = minus(minus(room, sizeWithHeadings(shown)), MARKER_SIZE);
+  const places = listBarePlaces(hidden, scaleSize(left, PAST_LIMIT_SHARES.places));
+  const above = errors[errors.indexOf(hidden[0] as LogEntry) - 1] ?? (errors[0] as LogEntry);
+  return shown.set(above, [...(shown.get(above) ?? []), ...places, ...markHidden(hidden, [], "more errors")]);
+}
+
+/**
+ * With `isStrict`, errors give up their details before they exceed the tokens of `room`.
+ * They give up their places only for the reply limit.
+ */
 export function formatErrors(errors: readonly LogEntry[], room: Size, isStrict: boolean): EntrySpans {
   const repeated = groupRepeatedErrors(errors);
   const distinct = repeated.map(([first]) => first);
   const repeatsOf = new Map(repeated.map(([first, ...others]) => [first, others]));
-  let shown: EntrySpans = new Map();
+  if (errors.length === 0) return new Map();
   for (const format of ERROR_FORMATS) {
     const { keysOf, maxLines, budgetMultiplier } = format;
     const groups = groupBy(distinct, keysOf(distinct));
-    if (groups.length > room.lines && format !== ERROR_FORMATS.at(-1)) continue;
-    shown = new Map(
+    if (groups.length > room.lines) continue;
+    const shown: EntrySpans = new Map(
       groups.map((group) => {
         const repeats = group.flatMap((entry) => repeatsOf.get(entry) ?? []);
         repeats.sort((a, b) => a.lines[0].number - b.lines[0].number);
@@ -131,9 +155,10 @@ export function formatErrors(errors: readonly LogEntry[], room: Size, isStrict: 
       }),
     );
     const multiplier = isStrict && budgetMultiplier !== Infinity ? Math.min(budgetMultiplier, 1) : budgetMultiplier;
-    if (isWithin(sizeWithHeadings(shown, TOKENS_PAST_ANY_REPLY), { ...room, tokens: room.tokens * multiplier })) break;
+    if (isWithin(sizeWithHeadings(shown, TOKENS_PAST_ANY_REPLY), { ...room, tokens: room.tokens * multiplier }))
+      return shown;
   }
-  return shown;
+  return formatPastLimit(errors, { ...room, tokens: Infinity });
 }
 
 /** One line for each kind of compiler or linter warning, and up to `maxPlaces` further places. */

@@ -1,5 +1,7 @@
 /** Lists where else an error or a warning occurs, and counts diagnostics by rule and by file. */
+
 import { keep, type Span } from "../../text/reduction.ts";
+import { countFitting, type Size, sizeOfRow } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
 import { listAt } from "../scan.ts";
 import { type Diagnostic, fileOf, ruleOf } from "./diagnostics.ts";
@@ -83,26 +85,49 @@ export function listPlaces(first: LogEntry, others: readonly LogEntry[], listing
   ];
 }
 
+const sizeOfItem = (item: string): Size => ({ ...sizeOfRow(`${item},`), lines: 0 });
+
+/** The places of `entries` and nothing else, file by file, as far as they fit in `room`. */
+export function listBarePlaces(entries: readonly LogEntry[], room: Size): Span[] {
+  const byFile = new Map<string, string[]>();
+  for (const place of new Set(entries.map(placeOfEntry))) if (place) listAt(byFile, fileOf(place)).push(place);
+  const places = [...byFile.values()].flat();
+  const count = countFitting(shortenRepeatedFiles(places), room, sizeOfItem);
+  return toRows(count < places.length ? "other errors, the first at" : "other errors at", places.slice(0, count), true);
+}
+
 /** Fewer diagnostics than this are quicker to read than their counts. */
 const MIN_COUNTED = 50;
 const MAX_COUNTS = { rule: 15, file: 10 };
 
-function countBy(noun: "rule" | "file", entries: readonly LogEntry[], keyOf: (diagnostic: Diagnostic) => string): Span {
+function countBy(
+  noun: "rule" | "file",
+  entries: readonly LogEntry[],
+  keyOf: (diagnostic: Diagnostic) => string,
+  room: Size,
+): Span {
   const groups = new Map<string, LogEntry[]>();
   for (const entry of entries) listAt(groups, keyOf(entry.diagnostic as Diagnostic)).push(entry);
   const counts = [...groups].map(([key, group]) => ({ key: key.slice(0, 120), count: countEntries(group) }));
-  const most = counts.sort((a, b) => b.count - a.count).slice(0, MAX_COUNTS[noun]);
+  const items = counts
+    .sort((a, b) => b.count - a.count)
+    .slice(0, MAX_COUNTS[noun])
+    .map(({ key, count }) => `${key} ${count}`);
+  const most = items.slice(0, Math.max(1, countFitting(items, room, sizeOfItem)));
   const rest = counts.length > most.length ? `, and ${plural(counts.length - most.length, `more ${noun}`)}` : "";
-  return keep(`  by ${noun}: ${most.map(({ key, count }) => `${key} ${count}`).join(", ")}${rest}`);
+  return keep(`  by ${noun}: ${most.join(", ")}${rest}`);
 }
 
-/** The lines that open a long list of diagnostics. It counts the errors, or the warnings where there is no error. */
-export function countDiagnostics(errors: readonly LogEntry[], warnings: readonly LogEntry[]): Span[] {
+/**
+ * The lines that open a long list of diagnostics. It counts the errors, or the warnings where there is no error.
+ * Each line may fill `rowRoom`.
+ */
+export function countDiagnostics(errors: readonly LogEntry[], warnings: readonly LogEntry[], rowRoom: Size): Span[] {
   const [noun, entries] = errors.length > 0 ? ["error", errors] : ["warning", warnings];
   if (entries.length < MIN_COUNTED) return [];
   return [
     keep(`${plural(countEntries(entries), noun)}:`),
-    countBy("rule", entries, ruleOf),
-    countBy("file", entries, ({ place }) => fileOf(place)),
+    countBy("rule", entries, ruleOf, rowRoom),
+    countBy("file", entries, ({ place }) => fileOf(place), rowRoom),
   ];
 }
