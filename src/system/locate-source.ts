@@ -63,7 +63,7 @@ function findModulesBelow(start: string): Module[] {
 }
 
 /** The folder of the Go package or crate that the query names, if it is in this module. */
-function namedFolder({ folder, goPath, crate }: Module, query: SourceQuery): string[] {
+function folderOfPackageName({ folder, goPath, crate }: Module, query: SourceQuery): string[] {
   const { importPath = "" } = query;
   if (goPath && `${importPath}/`.startsWith(`${goPath}/`)) return [path.join(folder, importPath.slice(goPath.length))];
   return crate !== undefined && crate === query.crate ? [folder] : [];
@@ -85,7 +85,7 @@ export function createSourceLocator(cwd: string): LocateSource {
     const start = path.resolve(cwd, query.folder);
     const filesIn = (folders: readonly string[]) =>
       folders.flatMap((folder) => query.candidates.map((file) => path.join(folder, file)).find(exists) ?? []);
-    const named = (modules: readonly Module[]) => modules.flatMap((each) => namedFolder(each, query));
+    const named = (modules: readonly Module[]) => modules.flatMap((each) => folderOfPackageName(each, query));
     const all = (modules: readonly Module[]) => modules.map(({ folder }) => folder);
     // The surest places come first, and the walk downwards is made only when it is needed.
     const searches = [

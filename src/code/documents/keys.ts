@@ -33,6 +33,7 @@ export function leaveUnread(text: string): DocumentContents {
   return { definitions: [], unread: [{ startLine: 1, endLine: countLines(text) }] };
 }
 
+/** Turns the keys that a parser found in a JSON, YAML or TOML text into definitions, with the comment lines above them. */
 export class KeyedText {
   readonly #text: string;
   readonly #commentMark: string;

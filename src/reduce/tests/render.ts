@@ -112,11 +112,12 @@ function rankCauses(groups: readonly FailureGroup[]): FailureGroup[] {
   return ranked.sort((a, b) => a.turn - b.turn).map(({ group }) => group);
 }
 
-/** The first causes by rank, each under its first name. */
-function formatCommonest(ranked: readonly FailureGroup[], room: Size): Span[][] {
+/** As many causes as fit, in the order given. Each stands under the name of one test that has it, and a count of the rest. */
+function formatLeadingCauses(ranked: readonly FailureGroup[], room: Size): Span[][] {
   return takeFitting(ranked, room, ([first, ...others]) => {
     const name = others.length > 0 ? `${first.name} and ${others.length} more` : first.name;
-    return [nameSpan(first, name), ...formatGroup([first], BRIEF).slice(1)];
+    const [_ownName, ...cause] = formatGroup([first], BRIEF);
+    return [nameSpan(first, name), ...cause];
   });
 }
 
@@ -132,7 +133,7 @@ function formatNames(groups: readonly FailureGroup[], room: Room, limit: Size): 
   // Names alone say nothing about what to fix, so the commonest causes get a share even when names overdraw.
   const tokens = Math.max(left.tokens, room.tokens / (room.isStrict ? 3 : 1));
   const ranked = rankCauses(groups);
-  const causes = formatCommonest(ranked, { ...left, tokens });
+  const causes = formatLeadingCauses(ranked, { ...left, tokens });
   const told = new Set(ranked.slice(0, causes.length).flatMap((group) => (group.length === 1 ? group : [])));
   const isUntold = ({ failure }: NamedFailure) => !told.has(failure);
   const missing = causes.length < groups.length ? "places and causes" : "details";
@@ -142,7 +143,7 @@ function formatNames(groups: readonly FailureGroup[], room: Room, limit: Size): 
 /** Past the reply limit: the commonest causes, a count for each file, and the names that fit. */
 function formatFileCounts(groups: readonly FailureGroup[], room: Room, limit: Size): Span[] {
   const failures = groups.flat();
-  const causes = formatCommonest(rankCauses(groups), { ...scaleSize(limit, 0.2), tokens: room.tokens }).flat();
+  const causes = formatLeadingCauses(rankCauses(groups), { ...scaleSize(limit, 0.2), tokens: room.tokens }).flat();
   const scopes = new Map<string, Failure[]>();
   for (const failure of failures) listAt(scopes, scopeOf(failure) || "elsewhere").push(failure);
   const counts = takeFitting([...scopes], scaleSize(limit, 0.7), ([scope, { length }]) => [

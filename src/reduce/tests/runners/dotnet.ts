@@ -166,7 +166,7 @@ function read({ lines, at, floor, isAlone }: Sighting): Report {
   const unplaced = [...lead, ...sections.flatMap((section) => SECTION_READERS[section.kind](section, report))];
   report.hasSummary = closing < lines.length;
   report.counts.warning = new Set(textsOf(unplaced).filter((text) => WARNING.test(text))).size;
-  report.problems.push(...unplaced.filter(({ text }) => /: error [A-Z]+\d+: /.test(text)).slice(0, 1000));
+  report.problems = report.problems.concat(unplaced.filter(({ text }) => /: error [A-Z]+\d+: /.test(text)));
   report.stray = unplaced.filter(({ text }) => !FILLER.test(text) && !/: (?:error|warning) [A-Z]+\d+: /.test(text));
   return report;
 }
