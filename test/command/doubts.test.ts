@@ -36,6 +36,24 @@ test.for([
   ["rm a; pytest", ["rm[12]: error: no such file", "PYTEST"], ["a command failed at line 1"]],
   ["sudo rm a; pytest", ["sudo: error: no terminal", "PYTEST"], ["a command failed at line 1"]],
   ["rm a; pytest", ["rm: removed a", "rm: Error 1 (ignored)", "then rm: error: a", "pytest: error: a", "PYTEST"], []],
+  ["git switch a; pytest", ["fatal: invalid reference: a", "PYTEST"], ["a command failed at line 1"]],
+  ["git status && pytest", ["error: a", "PYTEST"], []],
+
+  // A summary that may be another part's.
+  ["./suite; ./other", ["PYTEST"], ["the exit code of suite is lost"]],
+  ["./suite; ./other", ["PYTEST", "PYTEST"], []],
+  ["./suite && ./other", ["PYTEST"], []],
+  ["./suite; make test", ["PYTEST", "PYTEST"], ["the exit code of suite is lost"]],
+  ["pytest; ./run-tests.sh", ["PYTEST"], ["only 1 of 2 runs seen"]],
+  ["pytest; python report.py", ["PYTEST"], []],
+
+  // The steps of a Makefile.
+  ["make test", ["make: [Makefile:2: test] Error 139 (ignored)", "PYTEST"], ["make ignored a failure at line 1"]],
+  ["make test", ["rm: cannot remove 'a'", "make: [Makefile:2: test] Error 1 (ignored)", "PYTEST"], []],
+  ["make test", ["mkdir out", "make[1]: [Makefile:2: test] Error 1 (ignored)", "PYTEST"], []],
+  ["make test", ["make: [Makefile:2: clean] Error 1 (ignored)", "PYTEST"], []],
+  ["make test", ["pytest a > /dev/null || true", "pytest b", "PYTEST"], ["only 1 of 2 runs seen"]],
+  ["make test", ["pytest a || true", "PYTEST", "pytest b", "PYTEST"], []],
 
   // Output that went elsewhere.
   ["pytest > log", [], ["the output of pytest went to a file", "no summary from pytest"]],

@@ -9,14 +9,21 @@ import {
   reachesUs,
   showsContents,
 } from "../../command/model.ts";
+import { parseCommand } from "../../command/parse.ts";
 import type { Line } from "../../text/lines.ts";
 import { isErrorLine, isWarningLine } from "../noise/salience.ts";
+import { textAt } from "../scan.ts";
 import type { FoundReport, LinesWithRuns } from "./find-runs.ts";
+import { findEchoedRunners } from "./package-scripts.ts";
 import { ranNoTest } from "./report.ts";
 
 /** `bash: line 1: cd: …`, `/bin/sh: 1: jest: not found`, and zsh's `cd:1: …` and `zsh:1: …`. */
 const SHELL_MESSAGE = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|cd|source|\(eval\)):(?: |\d+: )(?!warning)/;
 const PROGRAM_MESSAGE = /^([\w.+-]+)(?:\[\d+\])?: /;
+/** Git does not put its name before its complaints. */
+const GIT_MESSAGE = /^(?:fatal|error): /;
+/** make went on after a step that failed, as `-` before a recipe or `-i` tell it to. */
+const IGNORED_STEP = /^g?make(?:\[\d+\])?: \[(?:.*: )?(.*)\] .* \(ignored\)$/;
 /** A linter's finding need not hold any word for an error. */
 const FINDING = /^[^\s:]+\.\w+:\d+(?::\d+)?: (?!note|info)/;
 
@@ -35,7 +42,7 @@ const isLost = (part: CommandPart) => part.exit === "lost";
 /** Whether a line is the shell's complaint, or that of a program whose exit code is lost, such as `cd` or `make`. */
 export function isComplaint({ text }: Line, parts: readonly CommandPart[]): boolean {
   if (SHELL_MESSAGE.test(text)) return parts.some(isLost);
-  const program = PROGRAM_MESSAGE.exec(text)?.[1];
+  const program = GIT_MESSAGE.test(text) ? "git" : PROGRAM_MESSAGE.exec(text)?.[1];
   const isOfLostPart = (part: CommandPart) => isLost(part) && [part.program, ...part.wrappers].includes(program ?? "");
   return program !== undefined && parts.some(isOfLostPart) && isErrorLine(text) && !text.includes("(ignored)");
 }
@@ -123,12 +130,34 @@ function countMergedRuns(needing: readonly CommandPart[], reports: readonly Foun
   return counts.reduce((total, count) => total + count, 0);
 }
 
+/** An unknown program whose name or arguments suggest that it starts a runner. */
+const mayStartRunner = ({ program, args }: CommandPart) =>
+  /test|spec|check|\bci\b|\.sh\b/i.test([program, ...args.slice(0, 3).map((word) => word.slice(0, 80))].join(" "));
+
+/**
+ * The parts that could have printed a summary. Output does not say whose a summary is, so one vouches for a part that
+ * lost its exit code only if there is another for each of the others.
+ */
+function findSummaryOwners(parts: readonly CommandPart[]): CommandPart[] {
+  const needing = new Set(parts.filter((part) => needsSummary(part, parts)));
+  const lost = [...needing].filter(isLost);
+  const isRival = (part: CommandPart) =>
+    part.role === "unknown" &&
+    !isLost(part) &&
+    part.runs === "once" &&
+    reachesUs(part) &&
+    lost.some((each) => each.role === "unknown" || mayStartRunner(part));
+  return parts.filter((part) => needing.has(part) || isRival(part));
+}
+
 function checkSummaryCount({ parts, reports, otherRunCount }: Evidence): string | undefined {
-  const needing = parts.filter((part) => needsSummary(part, parts));
+  const needing = findSummaryOwners(parts);
   const [wanted, seen] = [needing.length, reports.length + countMergedRuns(needing, reports) + otherRunCount];
+  const unknown = needing.find((part) => part.role === "unknown" && isLost(part));
+  // A script may print any number of summaries, so none of them is surely the unknown program's.
+  const isBesideScript = needing.some((part) => part !== unknown && part.isScript);
+  if (unknown && (seen < wanted || isBesideScript)) return `the exit code of ${nameOf(unknown)} is lost`;
   if (seen >= wanted) return undefined;
-  const unknown = needing.find((part) => part.role === "unknown");
-  if (unknown) return `the exit code of ${nameOf(unknown)} is lost`;
   return seen === 0 ? `no summary from ${nameOf(needing[0] as CommandPart)}` : `only ${seen} of ${wanted} runs seen`;
 }
 
@@ -148,6 +177,24 @@ function checkOtherOutput({ lines, parts, reports, isWrapperNoise }: LinesWithRu
   return part && watched.some(isFailure)
     ? `an error was printed and the exit code of ${nameOf(part)} is lost`
     : undefined;
+}
+
+/** Makefiles ignore the errors of `rm` and `mkdir` as a matter of course. Any other step may have been a run that died. */
+function checkIgnoredSteps({ lines }: Evidence): string | undefined {
+  const isHousekeeping = (text: string) =>
+    parseCommand(text.replace(/^(\w+): .*/, "$1")).every((part) => part.role === "silent" && part.program !== "");
+  const step = lines.find(({ text }, index) => {
+    const target = text.endsWith("(ignored)") ? IGNORED_STEP.exec(text.slice(0, 500))?.[1] : undefined;
+    return target !== undefined && !target.includes("clean") && !isHousekeeping(textAt(lines, index - 1).slice(0, 500));
+  });
+  return step && `make ignored a failure at line ${step.number}`;
+}
+
+/** A recipe such as `pytest || true` loses an exit code as the command itself could, so each of its runs must be seen. */
+function checkRecipes({ lines, parts, reports, otherRunCount }: Evidence): string | undefined {
+  const runners = findEchoedRunners(lines, parts).filter((part) => part.runs === "once");
+  const seen = reports.length + otherRunCount;
+  return runners.some(isLost) && seen < runners.length ? `only ${seen} of ${runners.length} runs seen` : undefined;
 }
 
 /** After a failed `cd`, the tests that passed are another folder's. */
@@ -186,6 +233,8 @@ export function findDoubts(runs: LinesWithRuns, allParts: readonly CommandPart[]
     unfinished && `the ${unfinished.runner} run has no summary`,
     checkSummaryCount(found),
     checkOtherOutput(found),
+    checkIgnoredSteps(found),
+    checkRecipes(found),
     checkFolderChanges(found),
   ].filter((doubt) => doubt !== undefined);
 }
