@@ -1,4 +1,4 @@
-/** TAP, as node:test, Mocha and Vitest print it. Only leaf tests count: a parent fails with its subtests. */
+/** TAP, as node:test, tape, Mocha and Vitest print it. Only leaf tests count: a parent fails with its subtests. */
 import type { Line } from "../../../text/lines.ts";
 import { anyOf, append, dedent, indentOf, seek, textAt, textsOf } from "../../scan.ts";
 import {
@@ -21,6 +21,9 @@ const POINT = /^( *)(not )?ok \d+(?: -)? (.*?)(?: # (.*?))?( \{)?$/;
 const PLAN = /^ *1\.\.(\d+)$/;
 const SUBTEST = /^( *)# Subtest: (.*)/;
 const COUNTS = /^# (?:tests|pass) +\d+$/;
+/** tape names each test in a comment, and its points are that test's assertions. */
+const TITLE = /^# (?!Subtest: )(\S.*)/;
+const NODE_CRASH_END = /^Node\.js v\d/;
 const STRUCTURE = anyOf(SUBTEST, PLAN, VERSION, /^\s*\}?$/);
 
 const unquote = (text: string) => text.replace(/^(['"`])(.*)\1$/, "$2");
@@ -117,6 +120,19 @@ function readPoints(lines: readonly Line[]): { points: Point[]; parents: string[
   return { points, parents, printed };
 }
 
+/** Puts each point of tape under its test's name, which is then no print. Gives the name of the last test. */
+function nameByTitles(points: readonly Point[], lines: readonly Line[]): string | undefined {
+  const titles = new Map(lines.map(({ number, text }) => [number, TITLE.exec(text)?.[1]]));
+  let title: string | undefined;
+  for (const point of points) {
+    const opening = point.printed.findLast(({ number }) => titles.get(number));
+    title = opening?.text ?? title;
+    point.printed = point.printed.filter((line) => line !== opening);
+    if (title !== undefined && title !== point.name) point.name = `${title} › ${point.name}`;
+  }
+  return [...titles.values()].findLast(Boolean);
+}
+
 /** A parent is not counted. Node prints its point after its subtests', which are deeper. */
 function reportPoint(point: Point, previous: Point | undefined, report: Report): void {
   const { name, outcome, opensSubtests, lines, printed } = point;
@@ -145,28 +161,71 @@ function isPlanMet(lines: readonly Line[], points: readonly Point[]): boolean {
   return Number(PLAN.exec(plan)?.[1]) === points.filter(({ lines: own }) => /^\S/.test(textAt(own, 0))).length;
 }
 
-function read(sighting: Sighting): Report | undefined {
-  const { lines, at, command } = sighting;
+/** A second version line opens another run, whose counts must not close one that died. */
+function withoutLaterRuns(sighting: Sighting): Sighting {
+  const { lines, at, isOnlyRun } = sighting;
+  const firstPoint = seek(lines, at, POINT);
+  const next = seek(lines, VERSION.test(textAt(lines, at)) ? at + 1 : firstPoint, VERSION);
+  return isOnlyRun || next === lines.length ? sighting : { ...sighting, lines: lines.slice(0, next) };
+}
+
+/** The index after the points, and the index after the closing counts. They are equal where there are no counts. */
+function findExtent(sighting: Sighting): { limit: number; end: number } {
+  const { lines, at } = sighting;
   const opensCounts = (text: string, index: number) =>
     COUNTS.test(text) && (index === at || !/^# (?:tests|suites) +\d/.test(textAt(lines, index - 1)));
   const summary = findSummary(sighting, opensCounts, POINT);
-  const hasCounts = summary < lines.length;
+  if (summary < lines.length) {
+    const end = seek(lines, summary, (text) => !text.startsWith("# ") && !PLAN.test(text));
+    return { limit: summary, end: textAt(lines, end) === "" && textAt(lines, end + 1) === "# ok" ? end + 2 : end };
+  }
   const last = lines.findLastIndex(
     ({ text }) => POINT.test(text) || PLAN.test(text) || SUBTEST.test(text) || text === "}",
   );
-  const limit = hasCounts ? summary : endOfPoint(lines, Math.max(at, last), lines.length);
-  const end = hasCounts ? seek(lines, summary, (text) => !text.startsWith("# ") && !PLAN.test(text)) : limit;
+  const limit = seek(lines, endOfPoint(lines, Math.max(at, last), lines.length), (text) => !TITLE.test(text));
+  return { limit, end: limit };
+}
+
+/** An uncaught error ends tape's process in the middle of a test. Otherwise that test is where the run stopped. */
+function readUnfinishedTest(lines: readonly Line[], title: string, report: Report): void {
+  const end = seek(lines, report.end, NODE_CRASH_END) + 1;
+  if (end > lines.length) {
+    report.running = [title];
+    return;
+  }
+  const crash = lines.slice(report.end, end);
+  report.failures.push({ ...explainCrash(newFailure(title, crash), textsOf(crash)), kind: "test" });
+  addCount(report.counts, "failed");
+  report.end = end;
+}
+
+/** Node names a test only once it has ended, but a suite as soon as one of its tests has. */
+function describeRunning(parents: readonly string[], last: Point | undefined): string[] {
+  if (parents.length > 0) return [`a test in ${parents.join(" › ")}`];
+  return last ? [`the test after ${last.name}`] : [];
+}
+
+function read(whole: Sighting): Report | undefined {
+  const sighting = withoutLaterRuns(whole);
+  const { lines, at, command } = sighting;
+  const { limit, end } = findExtent(sighting);
+  const hasCounts = end > limit;
   const isNode = seek(lines, at, /^ *# Subtest: |^# duration_ms /, end) < end;
   if (!isNode && !hasCounts && !VERSION.test(textAt(lines, at))) return undefined;
 
   const report = newReport(isNode ? "node:test" : (/vitest|mocha/.exec(command)?.[0] ?? "tap"), at, end);
   const body = lines.slice(at, limit);
   const { points, parents, printed } = readPoints(body);
+  const lastTitle = report.runner === "tap" ? nameByTitles(points, body) : undefined;
   for (const [index, point] of points.entries()) reportPoint(point, points[index - 1], report);
-  append(report.stray, printed);
-  if (hasCounts) readClosingCounts(lines.slice(summary, end), report);
+  append(
+    report.stray,
+    printed.filter(({ text }) => text !== lastTitle),
+  );
+  if (hasCounts) readClosingCounts(lines.slice(limit, end), report);
   else report.hasSummary = !isNode && isPlanMet(body, points);
-  if (!report.hasSummary && isNode && parents.length > 0) report.running = [`a test in ${parents.join(" › ")}`];
+  if (!report.hasSummary && isNode) report.running = describeRunning(parents, points.at(-1));
+  if (!report.hasSummary && lastTitle !== undefined) readUnfinishedTest(lines, lastTitle, report);
   report.counts.warning = countWarnings(body);
   report.showsOutput = NODE_ASKS_FOR_PRINTS.test(command);
   return report;
