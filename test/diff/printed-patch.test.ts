@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { removeGitColours } from "../../src/reduce/diff/git-colours.ts";
 import { reducePatch } from "../../src/reduce/diff/printed-patch.ts";
 import { createSpeller, spellBytes } from "../../src/text/spell-bytes.ts";
+import { reply } from "../reduce/log-support.ts";
 import { propertyRuns } from "../support/fuzz.ts";
 import { writeFiles } from "../support/thresh.ts";
 import { git, makeRepository } from "./repository.ts";
@@ -74,4 +75,15 @@ test("any lines that look like a patch are each shown or inside a marker", () =>
     expect(restored).toEqual(texts);
   });
   fc.assert(property, propertyRuns(3, 2000));
+});
+
+const [RED, GREEN] = ['p("\x1b[31mx")', 'p("\x1b[32mx")'];
+
+test.for([
+  ["diff a b", ["1c1", `< ${RED}`, "---", `> ${GREEN}`]],
+  ["diff -c a b", ["***************", "*** 1 ****", `! ${RED}`, "--- 1 ----", `! ${GREEN}`]],
+  ["git diff && make", ["diff --git a/a b/a", "@@ -1 +1 @@", `-${RED}`, `+${GREEN}`, "cc -o a a.c"]],
+  ["./check", ["\x1b[1mmismatch\x1b[0m", `got: ${RED}`, `want: ${GREEN}`]],
+])("lines that differ in an escape sequence alone do not read alike: %s", async ([command, lines]) => {
+  expect(await reply(lines, command, 1)).toMatch(/31mx.*32mx/s);
 });

@@ -1,24 +1,27 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: escape sequences are this file's subject
 /** Takes git's own colours out of a patch. Escape sequences inside a diffed file stay, since a change may lie in them. */
 import stripAnsi from "strip-ansi";
+import { anyOf } from "../scan.ts";
 
 const RESET = "\x1b[m";
 const LEADING_COLOUR = /^\x1b\[[\d;]+m/;
 
 /** `git log --graph` draws its lanes before every line. */
-const HUNK_HEADER = /^(?:\|[| ]*)?@@+ -\d/;
+const UNIFIED_HEADER = /^(?:\|[| ]*)?@@+ -\d/;
+/** `diff` without `-u` opens a hunk with `3,4c3`, or with `*** 1,5 ****` under `-c`. */
+const HUNK_HEADER = anyOf(UNIFIED_HEADER, /^\d[\d,]*[acd]\d[\d,]*$|^\*{3} [\d,]+ \*{4}$/);
 /** In `diff_compact`'s own format, lines follow `@@ 31`, or the title of a new or deleted file. */
 const COMPACT_HEADER = /^@@ \d|^[^-+ ].* \((?:new|deleted|untracked)\b.* [-+]\d+\)$/;
 const MAX_HEADER_CHARACTERS = 1000;
-const HUNK_LINE = /^[-+ \\|]/;
+const HUNK_LINE = /^[-+ \\|<>!]/;
 
 /** A sign that git coloured apart from its line, which it does where it checks the line's whitespace. */
 const SEPARATE_SIGN = /^([-+ ]{1,7})\x1b\[m(?!\r?$)/;
 const MARKED_INDENT = /^(?:\t|\x1b\[[\d;]+m[ \t]+\x1b\[m)+/;
 const MARKED_TRAILING_SPACE = /(?<=^|\x1b\[m)\x1b\[[\d;]+m([ \t\r]+)\x1b\[m$/;
 
-/** Git closes a line's colour before a final CR. */
-const withoutReset = (text: string) => text.replace(/\x1b\[m(\r?)$/, "$1");
+/** Git closes a line's colour before a final CR. `diff --color` closes it with another code. */
+const withoutReset = (text: string) => text.replace(/\x1b\[0?m(\r?)$/, "$1");
 
 /** After a separate sign come the indent, the text in `colour`, and trailing whitespace, each coloured by itself. */
 function uncolourCheckedText(text: string, colour: string): string {

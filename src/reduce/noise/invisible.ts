@@ -3,6 +3,7 @@
  * Makes the control characters inside a message visible, as `␍` and the other Unicode control pictures. A terminal
  * would hide them, so that `"a\rb"` or `"a\0b"` read like something else. Those that redraw a line are left to it.
  */
+import stripAnsi from "strip-ansi";
 import type { Line } from "../../text/lines.ts";
 import { anyOf } from "../scan.ts";
 import { noiseRuleFor } from "./rules.ts";
@@ -41,8 +42,25 @@ function differsOnlyInEnding(lines: readonly Line[], index: number): boolean {
   return own !== "" && near.some((line) => withoutSide(line.text) === own);
 }
 
+/** Any label will not do here: two packages may print the same line behind their prefixes, one of them in colour. */
+const SIDE = /^\s*(?:E +)?(?:[-+<>]|(?:got|want|expected|actual|received|left|right):)\s*/i;
+
+/** Whether the line at `index` is one side of a comparison whose other side is the same but for its escape sequences. */
+function differsOnlyInEscapes(lines: readonly Line[], index: number): boolean {
+  const text = lines[index]?.text ?? "";
+  const side = SIDE.exec(text)?.[0];
+  if (side === undefined) return false;
+  const own = text.slice(side.length);
+  const visible = stripAnsi(own);
+  return lines.slice(Math.max(0, index - 5), index + 6).some(({ text: near }) => {
+    const other = near.replace(SIDE, "");
+    return other !== near && !near.startsWith(side) && other !== own && stripAnsi(other) === visible;
+  });
+}
+
 function reveal(line: Line, index: number, lines: readonly Line[]): Line {
   let text = line.text.replace(UNPLAYED, toPicture);
+  if (text.includes("\x1b") && differsOnlyInEscapes(lines, index)) text = text.replaceAll("\x1b", toPicture);
   if (text.includes("\r")) {
     const body = text.replace(/\r{1,4}$/, "");
     const ending = text.slice(body.length);
