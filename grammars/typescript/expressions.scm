@@ -11,7 +11,7 @@
 (array_type) @list
 (tuple_type) @tuple
 (type_query) @typeof
-(satisfies_expression . (_) @inner) @same
+(satisfies_expression . (_) @inner (_) @type) @same
 (as_expression . (_) (_) @type) @cast
 (as_expression . (_) @inner) @same
 ; `<T>value`, which has no node type in the grammar for TSX.

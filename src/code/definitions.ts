@@ -50,6 +50,21 @@ export function enclosingDefinition(definitions: readonly Definition[], line: nu
   return definition && { definition, ancestors: chain };
 }
 
+/** The innermost definitions of that name that hold one of `lines`, or else the one around the first, under another name. */
+export function definitionsAt(
+  definitions: readonly Definition[],
+  name: string,
+  lines: readonly number[],
+): NestedDefinition[] {
+  const holdsLine = ({ startLine, endLine }: Definition) => lines.some((line) => startLine <= line && line <= endLine);
+  const named = walkDefinitions(definitions).filter(
+    ({ definition }) => definition.name === name && holdsLine(definition),
+  );
+  const innermost = named.filter(({ definition }) => !named.some(({ ancestors }) => ancestors.includes(definition)));
+  const around = enclosingDefinition(definitions, lines[0] ?? 0);
+  return innermost.length > 0 || !around ? innermost : [around];
+}
+
 /** Always both ends, unlike `formatRange`: as a symbol, a lone number means the definition around that line. */
 export function formatPlace(name: string, { startLine, endLine }: LineRange): string {
   return `${name}:${startLine}-${endLine}`;

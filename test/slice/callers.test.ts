@@ -165,3 +165,33 @@ test("code that defines itself in circles, or without end, gets an answer", asyn
     "a.py:6 may use",
   ]);
 });
+
+test.for([
+  ["py", "class Cart:\n    def __init__(self):\n        self.items = []\n\nCart().items\n"],
+  ["ts", "class Cart {\n  constructor(readonly items: string[]) {}\n}\n\nnew Cart([]).items;\nnew Cart([]);\n"],
+  ["java", "record Cart(int items) {\n}\nclass Till {\n  int count(Cart cart) {\n    return cart.items();\n  }\n}\n"],
+])("the callers of a field that no outline lists are its own, in .%s", async ([extension, text]) => {
+  const { slice } = await openFiles({ [`Cart.${extension}`]: text });
+  const reply = await slice(undefined, "Cart.items", { callers_only: true });
+  expect(reply.text).toContain("1 use of Cart.items");
+  expect(rowsIn(reply.text)).toEqual([`Cart.${extension}:5 uses`]);
+});
+
+test("an implementation is named for itself, and not for another definition on its line", async () => {
+  const { slice } = await openFiles({
+    "a.ts": "interface Job { run(): void }\nclass Copy implements Job { stop() {} run() {} }\n",
+  });
+  expect((await slice("a.ts", "Job", { callers_only: true })).text).toMatch(/^a\.ts:2-2 Copy$/m);
+  expect((await slice("a.ts", "Job.run", { callers_only: true })).text).toMatch(/^a\.ts:2-2 Copy\.run$/m);
+});
+
+test("a Rust module whose file is out of reach is not called a missing dependency", async () => {
+  const { slice } = await openFiles({
+    "Cargo.toml": "",
+    "src/lib.rs": '#[path = "unix.rs"]\nmod system;\nfn main() {\n    system::open();\n}\n',
+    "src/unix.rs": "pub fn open() {}\n",
+  });
+  const { text } = await slice("src/unix.rs", "open", { callers_only: true });
+  expect(rowsIn(text)).toEqual(["src/lib.rs:4 may use"]);
+  expect(text).toContain("the file of module system was not found");
+});

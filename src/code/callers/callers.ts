@@ -21,6 +21,8 @@ export interface CallersRequest {
   source: Source;
   /** One definition, or its overloads. */
   chosen: readonly NestedDefinition[];
+  /** Set for a field that no outline lists, such as one that a constructor assigns. `chosen` is then the definition around it. */
+  field?: { name: string; qualifiedName: string; line: number };
   scopes: readonly FileScope[];
   /** True when `scopes` were given to list the callers there, the undecided ones too. */
   isNarrowed: boolean;
@@ -43,7 +45,7 @@ function withinScopes(findings: Findings, scopes: readonly FileScope[]): Finding
 
 /** Undefined where the resolver cannot say what the definition is, or how it is called. */
 async function findUses(
-  { source, chosen, scopes, isNarrowed, tree }: CallersRequest,
+  { source, chosen, field, scopes, isNarrowed, tree }: CallersRequest,
   reader: ReadContext,
 ): Promise<Findings | undefined> {
   const manifest = findLanguage(source.file, source.text);
@@ -53,7 +55,8 @@ async function findUses(
   if (injected && definitions.some(({ signature }) => new RegExp(injected).test(signature))) return undefined;
   return Resolver.using(tree, manifest, async (resolver) => {
     const file = resolver.files.open(source.file);
-    const [first, ...others] = file ? bindingsOfDefinitions(file, definitions) : [];
+    const extents = field ? [{ name: field.name, startLine: field.line, endLine: field.line }] : definitions;
+    const [first, ...others] = file ? bindingsOfDefinitions(file, extents) : [];
     if (!first) return undefined;
     const finder = new UseFinder(resolver, new CallSubject(resolver, [first, ...others]), reader);
     const findings = await finder.find(scopes, isNarrowed ? PARSED_CHARACTERS.narrowed : PARSED_CHARACTERS.usual);
@@ -63,15 +66,15 @@ async function findUses(
 }
 
 export async function listCallers(request: CallersRequest, reader: ReadContext): Promise<string[]> {
-  const { source, chosen, scopes, isNarrowed } = request;
+  const { source, chosen, field, scopes, isNarrowed } = request;
   const [first] = chosen;
-  const { word } = searchTermsOf(first?.definition.name ?? "");
+  const { word } = searchTermsOf(field?.name ?? first?.definition.name ?? "");
   if (!first || !word)
     return [`[callers are matched by name, and ${first?.definition.name} has no word to search for]`];
   const findings = await findUses(request, reader);
   if (!findings) return listCallersByName(word, isNarrowed ? [] : [source.file], scopes, reader);
   return reportUses(findings, {
-    name: qualifiedName(first),
+    name: field?.qualifiedName ?? qualifiedName(first),
     word,
     source,
     listsAll: isNarrowed,

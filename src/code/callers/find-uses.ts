@@ -1,11 +1,11 @@
 /** Goes through the files that may use a definition, under its own name or another, and judges each use. */
 import path from "node:path";
 import { type FileScope, listFilesHolding } from "../../system/list-files.ts";
-import { extensionsOf, isSubtype, methodsOf, typesOfScope } from "../resolve/hierarchy.ts";
+import { extensionsOf, isSubtype, methodsOf, namesAsBase, typesOfScope } from "../resolve/hierarchy.ts";
 import { stemOf } from "../resolve/modules/project-tree.ts";
 import { type Occurrence, occurrenceAt, offsetsOf } from "../resolve/occurrences.ts";
 import type { Resolver } from "../resolve/resolver.ts";
-import { type Binding, hasProperty, type Scope, type ScopedFile } from "../resolve/scopes.ts";
+import { type Binding, hasProperty, type Scope, type ScopedFile, textOf } from "../resolve/scopes.ts";
 import { isSecondaryFile, type ReadContext, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
 import { findMentions } from "./mentions.ts";
@@ -17,9 +17,12 @@ export interface Spot {
   offset: number;
 }
 
+/** A type or a member, with its own name, which tells it from others on its line. */
+export type Implementation = Spot & { name: string };
+
 export interface Findings {
   uses: (Spot & { judgement: Judgement; qualifier?: string })[];
-  implementations: Spot[];
+  implementations: Implementation[];
   /** The name in quotes, as reflection and mocks write it. */
   strings: Spot[];
   /** Imports and exports that pass the subject on. */
@@ -39,8 +42,10 @@ interface Search {
 const MAX_SEARCHES = 30;
 const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const wordOf = (name: string) => name.replace(/^#/, "");
-/** Arguments, after any type arguments. */
-const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?\(/;
+/** Arguments, or the `::new` of a reference to a constructor, after any type arguments. */
+const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?(?:\(|::new\b)/;
+/** A constructor may be called with no name: `super(a)`, `this(a)`, `new this(a)`, `cls(a)`. */
+const NAMELESS_CALL = /(?<![\w$.])(?:super(?!\([^()]*\)\s*\.)|this|cls)(?=\s*\()/g;
 
 export class UseFinder {
   readonly #found: Findings = {
@@ -167,6 +172,7 @@ export class UseFinder {
   #examine(file: ScopedFile): void {
     const done = this.#examined.get(file.source.file) ?? new Set();
     if (done.size === 0) this.#findSubtypes(file);
+    if (done.size === 0 && this.#subject.isConstructor) this.#findNamelessCalls(file);
     this.#examined.set(file.source.file, done.add(""));
     for (const word of new Set([...this.#aliasesIn(file), ...this.#words])) {
       if (done.has(word)) continue;
@@ -178,6 +184,15 @@ export class UseFinder {
     }
   }
 
+  #findNamelessCalls(file: ScopedFile): void {
+    for (const { 0: word, index: offset } of file.source.text.matchAll(NAMELESS_CALL)) {
+      const node = file.root.descendantForIndex(offset, offset + word.length);
+      const callees = node && textOf(node, file) === word ? this.#resolver.evaluate(node, { file }) : [];
+      if (callees.some((callee) => this.#subject.isRunByCalling(callee)))
+        this.#found.uses.push({ source: file.source, offset, judgement: { kind: "caller" } });
+    }
+  }
+
   /** The names that `file` gives the subject. Those that it exports are then looked for in other files too. */
   #aliasesIn(file: ScopedFile): string[] {
     const aliases = findAliases(this.#resolver, file, this.#subject, {
@@ -186,7 +201,8 @@ export class UseFinder {
     });
     for (const alias of aliases) {
       if (isSeenOutside(alias)) this.#addName(alias);
-      if (alias.kind !== "variable") this.#found.imports.push({ source: file.source, offset: alias.offset });
+      if (alias.kind === "import" || alias.kind === "export")
+        this.#found.imports.push({ source: file.source, offset: alias.offset });
     }
     return aliases.filter((alias) => !isWholeExport(alias)).map(({ name }) => name);
   }
@@ -199,19 +215,20 @@ export class UseFinder {
       const isNew = !this.#subtypes.has(type) && !hasProperty(type, "variant");
       if (isNew && types.some((base) => isSubtype(this.#resolver, type, base))) this.#addSubtype(type);
     }
+    // `impl<T: Shape> Shape for Box<T>` is for a type that reads as the trait itself.
+    const isForwarding = (part: Scope) =>
+      typesOfScope(this.#resolver, part).some((type) => types.includes(type)) &&
+      namesAsBase(this.#resolver, part, types);
+    for (const part of parts.filter((each) => each.kind === "extension" && isForwarding(each)))
+      this.#found.implementations.push({ source: file.source, offset: part.start, name: nameOfType(part) });
   }
 
   #addSubtype(type: Scope): void {
     this.#subtypes.add(type);
-    const namesSubject = ({ bases, file }: Scope) =>
-      bases.some((node) =>
-        this.#resolver
-          .evaluate(node, { file, asType: true })
-          .some((base) => "scope" in base && this.#subject.types.includes(base.scope)),
-      );
+    const namesSubject = (part: Scope) => namesAsBase(this.#resolver, part, this.#subject.types);
     // What implements a Rust trait is an `impl` block, wherever its type is declared.
     const { file, binding, start } = extensionsOf(this.#resolver, type).find(namesSubject) ?? type;
-    this.#found.implementations.push({ source: file.source, offset: binding?.offset ?? start });
+    this.#found.implementations.push({ source: file.source, offset: binding?.offset ?? start, name: nameOfType(type) });
     // Where methods are declared apart from their type, nothing derives from a concrete one.
     if (type.binding && (hasProperty(type, "abstract") || !type.file.rules.extends)) this.#followType(type);
   }
@@ -233,7 +250,8 @@ export class UseFinder {
   #recordDeclaration(declares: readonly Binding[], spot: Spot): void {
     const others = declares.filter((binding) => !this.#subject.is(binding));
     const rival = others.find(({ kind, scope }) => kind === "function" || scope.kind === "class");
-    if (others.some((binding) => this.#subject.isImplementedBy(binding))) this.#found.implementations.push(spot);
+    if (others.some((binding) => this.#subject.isImplementedBy(binding)))
+      this.#found.implementations.push({ ...spot, name: this.#subject.name });
     else if (rival && !this.#subject.implements(rival)) this.#found.namesakes.push(nameOfType(rival.scope));
   }
 }

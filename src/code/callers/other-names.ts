@@ -27,8 +27,8 @@ function mayStandFor(binding: Binding, { words, isExportedWhole }: KnownNames): 
     const takesWhole = isWholeModule(member) || (member === undefined && scope.file.rules.exports === "marked");
     return takesWhole ? isExportedWhole : words.has(member ?? source.replace(/.*\W/, ""));
   }
-  if (kind !== "variable" || !value) return false;
   if (steps.length > 0) return steps.some((step) => step.kind === "member" && words.has(step.name));
+  if (kind !== "variable" || !value) return false;
   return scope.file.source.text.startsWith("require(", value.startIndex) && (isExportedWhole || mentionsWord());
 }
 

@@ -2,11 +2,11 @@
 
 import { asciiSize, isOverdrawn, minSize, minus, type Size, scaleSize, sizeOfRow } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
-import { documentedRange, enclosingDefinition, formatPlace, qualifiedName } from "../definitions.ts";
+import { definitionsAt, documentedRange, formatPlace, qualifiedName } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
 import type { Definition } from "../model.ts";
 import { isSecondaryFile, type Source, tryOutline } from "../source.ts";
-import type { Findings, Spot } from "./find-uses.ts";
+import type { Findings, Implementation, Spot } from "./find-uses.ts";
 import { findMentions, formatMention, type Mention, mentionsAt } from "./mentions.ts";
 import type { Judgement } from "./subject.ts";
 
@@ -119,7 +119,11 @@ async function formatRows(rows: readonly Row[], outlines: Outlines, room: Size):
   return lines;
 }
 
-async function describeImplementations(spots: readonly Spot[], name: string, outlines: Outlines): Promise<string[]> {
+async function describeImplementations(
+  spots: readonly Implementation[],
+  name: string,
+  outlines: Outlines,
+): Promise<string[]> {
   const ordered = spots.toSorted(
     (a, b) =>
       Number(isSecondaryFile(a.source.name)) - Number(isSecondaryFile(b.source.name)) ||
@@ -127,9 +131,9 @@ async function describeImplementations(spots: readonly Spot[], name: string, out
       a.offset - b.offset,
   );
   const rows = new Set<string>();
-  for (const { source, offset } of ordered.slice(0, MAX_IMPLEMENTATIONS)) {
+  for (const { source, offset, name: own } of ordered.slice(0, MAX_IMPLEMENTATIONS)) {
     const { line = 1 } = mentionsAt(source.text, [offset])[0] ?? {};
-    const around = enclosingDefinition(await outlines.of(source), line);
+    const [around] = definitionsAt(await outlines.of(source), own.replace(/<.*|^&(?:mut )?/s, ""), [line]);
     const range = around ? documentedRange(around.definition) : { startLine: line, endLine: line };
     rows.add(`${formatPlace(source.name, range)} ${around ? qualifiedName(around) : "(anonymous)"}`);
   }

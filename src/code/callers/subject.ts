@@ -3,12 +3,19 @@
 import path from "node:path";
 import type { Definition } from "../model.ts";
 import { parametersOf } from "../resolve/calls.ts";
-import { ancestorsOf, isSubtype, typesOfScope } from "../resolve/hierarchy.ts";
+import { ancestorsOf, basesOf, isSubtype, namesAsBase, typesOfScope } from "../resolve/hierarchy.ts";
 import type { ImportGap } from "../resolve/modules/module-system.ts";
 import { isFolderFile, stemOf } from "../resolve/modules/project-tree.ts";
 import type { Occurrence } from "../resolve/occurrences.ts";
 import { type Binding, hasMembers, hasProperty, type Scope, type ScopedFile, textOf } from "../resolve/scopes.ts";
-import { isInList, type LibraryValue, type Meaning, type Resolving, type UnknownValue } from "../resolve/values.ts";
+import {
+  isInList,
+  type LibraryValue,
+  type Meaning,
+  type Resolving,
+  type UnknownValue,
+  type Value,
+} from "../resolve/values.ts";
 
 /** How an undecided use looks: like one of the subject, like any other, or like one of something else. */
 export type Likelihood = "likely" | "possible" | "unlikely";
@@ -26,8 +33,10 @@ const rankOf = (each: Judgement) =>
   ORDER.indexOf(each.kind === "undecided" ? each.likelihood : each.kind) +
   (each.kind === "caller" && each.via ? 0.5 : 0);
 
+export type DefinitionExtent = Pick<Definition, "name" | "startLine" | "endLine">;
+
 /** The bindings that the definitions of an outline stand for: of each, the first of its name within its lines. */
-export function bindingsOfDefinitions(file: ScopedFile, definitions: readonly Definition[]): Binding[] {
+export function bindingsOfDefinitions(file: ScopedFile, definitions: readonly DefinitionExtent[]): Binding[] {
   const all = [...file.declarations.values()].flat().sort((a, b) => a.offset - b.offset);
   const lineStarts = [0, ...[...file.source.text.matchAll(/\n/g)].map(({ index }) => index + 1)];
   return definitions.flatMap(({ name, startLine, endLine }) => {
@@ -103,6 +112,7 @@ export class CallSubject {
   isImplementedBy(binding: Binding): boolean {
     const isAlike = binding.kind !== "field" && this.bindings.some((own) => isSameName(own, binding));
     if (!isAlike || this.isConstructor || this.is(binding)) return false;
+    if (namesAsBase(this.#resolver, binding.scope, this.owners)) return true;
     return (
       this.#mayImplement(binding) &&
       this.#ownersOf(binding).some((type) => this.owners.some((own) => isSubtype(this.#resolver, type, own)))
@@ -112,6 +122,13 @@ export class CallSubject {
   /** True for the member of an interface or a base that the subject implements. */
   implements(binding: Binding): boolean {
     return this.#judgeBinding(binding, false).kind === "caller";
+  }
+
+  /** True when a call of `callee`, which is a class or `super`, runs the constructor that is the subject. */
+  isRunByCalling(callee: Value): boolean {
+    if (callee.kind !== "object") return false;
+    const types = callee.isSuper ? basesOf(this.#resolver, callee).slice(0, 1) : [callee];
+    return types.some((type) => "scope" in type && this.#isBuiltBySubject(type.scope));
   }
 
   /** Once all files are read: an object that is named after another class with such a member is most likely one of those. */

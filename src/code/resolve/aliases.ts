@@ -1,4 +1,5 @@
 /** Follows a binding that only passes a name on, such as an import, a re-export or `const { a } = b`, to what it stands for. */
+import { impliedParameter } from "./calls.ts";
 import { findInModule, meaningsOfSource, whileFollowing } from "./names.ts";
 import { type Binding, type NameSpace, textOf } from "./scopes.ts";
 import { syntaxOf } from "./shapes.ts";
@@ -45,7 +46,16 @@ function followVariable(resolver: Resolving, binding: Binding, space: NameSpace)
   return isAlias && !step ? resolver.meaningsOf(value, { file }, kind === "export" ? space : undefined) : undefined;
 }
 
+/** A parameter is an alias when it takes a name from a module, as in `import("./a").then(({ run }) => ...)`. */
+function followParameter(resolver: Resolving, binding: Binding, space: NameSpace): Meaning[] | undefined {
+  const [step, ...deeper] = binding.steps;
+  if (step?.kind !== "member" || deeper.length > 0 || binding.types.length > 0) return undefined;
+  const modules = impliedParameter(resolver, binding).filter(({ kind }) => kind === "module");
+  return modules.length > 0 ? resolver.findMember(modules, step.name, space, binding.scope.file) : undefined;
+}
+
 function followOnce(resolver: Resolving, binding: Binding, space: NameSpace): Meaning[] | undefined {
+  if (binding.kind === "parameter") return followParameter(resolver, binding, space);
   if (binding.kind === "variable" || binding.kind === "export") return followVariable(resolver, binding, space);
   if (binding.kind !== "import") return undefined;
   const found = followImport(resolver, binding, space);

@@ -31,6 +31,8 @@ export interface Invocation {
 /** A function with more returns than this says the same in its first ones. */
 const MAX_RESULTS = 8;
 const MAX_INSPECTED_ARGUMENTS = 4;
+/** The name of a function type that has none in the source, and holds what its first parameter is given. */
+const CALLBACK = "=>";
 
 export function resultTypeOf({ resultType, node }: Scope): Node | undefined {
   return (
@@ -176,11 +178,21 @@ function callsBackWithElements({ name, of }: LibraryValue, file: ScopedFile): bo
   return of !== undefined && isLibraryName(file, "callbackMethods", name) && !isLibraryName(file, "mapTypes", of.name);
 }
 
+/** What `then` calls back with. A dynamic import and an `async` function with no annotation stand for what they promise. */
+function promisedBy(resolver: Resolving, call: Shape, file: ScopedFile): Value[] {
+  const { object, name } = (call.callee && syntaxOf(call.callee, file)) ?? call;
+  if (!object || !name || !isLibraryName(file, "awaitMethods", textOf(name, file))) return [];
+  return awaited(resolver.evaluate(object, { file }), file);
+}
+
 function expectedAsArgument(resolver: Resolving, node: Node, call: Shape, file: ScopedFile): Value[] {
   const invocation = invocationOf(call, { file });
   const index = invocation.arguments.findIndex(({ id }) => id === node.id);
   const others = invocation.arguments.slice(0, index);
   const callees = calleesOf(resolver, call, { file }).flatMap((callee) => functionsBehind(resolver, callee, file));
+  const promised =
+    index === 0 && !callees.some(({ kind }) => kind === "function") ? promisedBy(resolver, call, file) : [];
+  if (promised.length > 0) return [{ ...fromLibrary(CALLBACK), holds: [promised] }];
   return chooseOverloads(callees, invocation.arguments.length).flatMap((callee): Value[] => {
     if (callee.kind === "function")
       return parameterType(resolver, callee, index, { ...invocation, arguments: others, callee: callee.scope });
@@ -223,7 +235,8 @@ function expectedFromParent(resolver: Resolving, node: Node, file: ScopedFile): 
   if (!parent) return [];
   const shape = syntaxOf(parent, file);
   const elementsOf = (values: Value[]) => takeSteps(resolver, values, [{ kind: "element" }], file);
-  if (shape?.kind === "same") return resolver.expectedAt(parent, file);
+  if (shape?.kind === "same")
+    return shape.type ? resolver.evaluate(shape.type, { file, asType: true }) : resolver.expectedAt(parent, file);
   if (shape?.kind === "cast") return resolver.evaluate(parent, { file });
   if (shape?.kind === "list" || shape?.kind === "implied") return elementsOf(resolver.expectedAt(parent, file));
   const call = parent.parent && !shape ? syntaxOf(parent.parent, file) : undefined;
@@ -237,6 +250,7 @@ export function impliedParameter(resolver: Resolving, { scope, node }: Binding):
   const index = parametersOf(scope).findIndex((each) => each.node.id === node.id);
   return resolver.expectedAt(scope.node, file).flatMap((expected) => {
     if (expected.kind === "unknown") return [expected];
+    if (expected.kind === "library" && expected.name === CALLBACK) return expected.holds[index] ?? [];
     if (expected.kind === "library" && index === 0 && callsBackWithElements(expected, file))
       return elementOfLibrary(expected, file);
     const callees =

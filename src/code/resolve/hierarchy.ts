@@ -95,6 +95,12 @@ export function ancestorsOf(resolver: Resolving, type: Scope, withEmbedded = fal
   });
 }
 
+/** True for a scope that itself names one of `types` as its base, as `impl Shape for Box<T>` does. */
+export function namesAsBase(resolver: Resolving, { bases, file }: Scope, types: readonly Scope[]): boolean {
+  const named = bases.flatMap((node) => scopesIn(resolver.evaluate(node, { file, asType: true })));
+  return named.some((base) => types.includes(base));
+}
+
 export function derivesFrom(resolver: Resolving, type: Scope, base: Scope): boolean {
   return type !== base && scopesIn(ancestorsOf(resolver, type)).includes(base);
 }
@@ -120,6 +126,10 @@ function parameterTypesOf({ body, scope: { file } }: Binding): string {
 
 const folderOf = ({ scope }: Binding) => path.dirname(scope.file.source.file);
 
+function embedsLibraryType(resolver: Resolving, type: Scope): boolean {
+  return ancestorsOf(resolver, type, true).some((each) => each.kind === "library" && each.of !== undefined);
+}
+
 /** True when `type` has every method of an interface that need not be named to be implemented. */
 export function fitsStructure(resolver: Resolving, type: Scope, structure: Scope): boolean {
   if (type === structure || !hasProperty(structure, "structural")) return false;
@@ -133,9 +143,10 @@ export function fitsStructure(resolver: Resolving, type: Scope, structure: Scope
   const isAlike = (a: Binding, b: Binding) =>
     a.name === b.name && !isOutOfReach(a, b) && (!comparesTypes || parameterTypesOf(a) === parameterTypesOf(b));
   // A type that embeds a library's has methods that cannot be seen from here.
-  const hidesMethods = ancestorsOf(resolver, type, true).some(
-    (each) => each.kind === "library" && each.of !== undefined,
-  );
+  const hidesMethods = embedsLibraryType(resolver, type);
+  // An interface that embeds a library's, such as `io.Closer`, wants at least one method more than it shows.
+  const hasMore = hidesMethods || offered.some(({ name }) => !wanted.some((method) => method.name === name));
+  if (!isDynamic && !hasMore && embedsLibraryType(resolver, structure)) return false;
   const isOffered = (method: Binding) =>
     offered.some((each) => isAlike(method, each)) ||
     (hidesMethods && !offered.some(({ name }) => name === method.name));

@@ -1,7 +1,7 @@
 /** Finds what a bare name means where it stands: in the scopes around it, through imports, or in its package. */
 import type { ResolverRules } from "../syntax/languages.ts";
 import { moduleSystemOf, resolveImport } from "./modules/imports.ts";
-import { type ImportTarget, isModule, type Module } from "./modules/module-system.ts";
+import { type ImportTarget, isModule, type Module, notFound } from "./modules/module-system.ts";
 import {
   type Binding,
   closestScope,
@@ -176,6 +176,9 @@ export function meaningsOfSource(resolver: Resolving, binding: Binding, space: N
     moduleWords && !hasProperty(binding, "submodule")
       ? lookUpName(resolver, file, head, node.startIndex, "type")
       : meaningsOfModule(resolver, head, file);
+  // `mod a;` names a file of the project, even where an attribute or a build script puts it out of reach.
+  if (hasProperty(binding, "submodule") && !meanings.some(({ kind }) => kind === "module"))
+    return meaningsOfTarget(resolver, notFound(`the file of module ${head}`), head, file);
   for (const [index, name] of names.entries()) {
     meanings = resolver.findMember(
       resolver.valuesOf(meanings, { file }),

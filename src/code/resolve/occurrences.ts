@@ -73,9 +73,17 @@ type Reading = Pick<Occurrence, "meanings" | "qualifier" | "argumentCount"> & { 
 function readByText(resolver: Resolving, file: ScopedFile, word: string, offset: number): Reading {
   const before = file.source.text.slice(Math.max(0, offset - 80), offset);
   const [, qualifier] = /([\w$]*)[)\]?!]*\s*(?:(?<!\.)\.|::)$/.exec(before) ?? [];
-  return qualifier === undefined
-    ? { meanings: lookUpName(resolver, file, word, offset, undefined) }
-    : { meanings: [unknown()], qualifier };
+  if (qualifier === undefined) return { meanings: lookUpName(resolver, file, word, offset, undefined) };
+  // A path needs no types to be followed, unless it starts with one of the macro's own variables.
+  const [head, ...names] = /(?<![\w:>$])(?:\$(?=crate\b))?((?:\w+::)+)$/.exec(before)?.[1]?.split("::") ?? [];
+  const start = head === undefined || head === "Self" ? [] : lookUpName(resolver, file, head, offset, "type");
+  const meanings = names.reduce((found, name) => {
+    const objects = resolver.valuesOf(found, { file, asType: true });
+    return resolver.findMember(objects, name || word, name ? "type" : undefined, file);
+  }, start);
+  // A macro's names are looked up where it is used, so one that this file does not declare may be anything.
+  const isKnown = meanings.length > 0 && !start.some((each) => "gap" in each && each.gap);
+  return { meanings: isKnown ? meanings : [unknown()], qualifier };
 }
 
 function isQuotedName(text: string, offset: number, word: string): boolean {

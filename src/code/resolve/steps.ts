@@ -1,7 +1,7 @@
 /** Takes a value apart: the element of a list, one item of a tuple, what a promise or a context manager gives. */
 
 import type { LibraryNames } from "../syntax/languages.ts";
-import { ancestorsOf } from "./hierarchy.ts";
+import { ancestorsOf, embeddedIn } from "./hierarchy.ts";
 import type { PatternStep, ScopedFile } from "./scopes.ts";
 import {
   contentsOf,
@@ -52,9 +52,11 @@ function elementOf(resolver: Resolving, value: Value, file: ScopedFile): Value[]
   );
   const wrapped = yielded.filter((each) => each.kind === "library").filter(({ holds }) => holds.length > 0);
   if (wrapped.length > 0) return wrapped.flatMap((each) => elementOfLibrary(each, file));
-  const containers = ancestorsOf(resolver, value.scope, true).filter(
-    (each) => each.kind === "library" && each.holds.length > 0,
-  );
+  // The arguments of a Rust trait, as in `impl From<Number> for Value`, do not say what the type holds.
+  const lenders = file.rules.extendsLibraryTypes
+    ? embeddedIn(resolver, value)
+    : ancestorsOf(resolver, value.scope, true);
+  const containers = lenders.filter((each) => each.kind === "library" && each.holds.length > 0);
   const elements = containers.flatMap((each) => elementOf(resolver, each, file));
   return elements.length > 0 && value.typeArguments.length === 0 ? elements : [unknown(value.typeArguments.flat())];
 }

@@ -2,7 +2,8 @@
 import { rememberOpenedPackage } from "../../store/opened-packages.ts";
 import type { FileScope } from "../../system/list-files.ts";
 import { isSourceOf } from "../../system/workspace.ts";
-import { enclosingDefinition, type NestedDefinition } from "../definitions.ts";
+import type { CallersRequest } from "../callers/callers.ts";
+import { definitionsAt, type NestedDefinition } from "../definitions.ts";
 import { groupBy } from "../group-by.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
 import { describeProblem, type ReadContext, readEach, type Source } from "../source.ts";
@@ -13,7 +14,14 @@ import { type FileMatches, findInProject, listFilesWithWord, openForSearch } fro
 import { readingsOf, searchTermsOf } from "./spelling.ts";
 
 export type Elsewhere =
-  | { kind: "definitions"; searched: OutlinedFile; chosen: NestedDefinition[]; note: string; tree: ProjectTree }
+  | {
+      kind: "definitions";
+      searched: OutlinedFile;
+      chosen: NestedDefinition[];
+      note: string;
+      tree: ProjectTree;
+      field?: CallersRequest["field"];
+    }
   | { kind: "line"; source: Source; line: number; note: string }
   /** Found by name alone, so there may be several. */
   | { kind: "matches"; symbol: string; found: FileMatches[]; note: string }
@@ -28,20 +36,6 @@ function noteOn(symbol: string, { inheritedFrom, importedFrom, installed }: Foll
     return `${symbol} is inherited from ${inheritedFrom}${from ? `, in the installed package ${from}` : ""}`;
   if (from) return `${symbol} is from the installed package ${from}`;
   return importedFrom ? `${symbol} is imported from ${importedFrom}` : `${symbol} is defined here`;
-}
-
-/** The definitions of that name that start on one of `lines`, or else the one that does under another name. */
-function definitionsAt(
-  { walked, definitions }: OutlinedFile,
-  name: string,
-  lines: readonly number[],
-): NestedDefinition[] {
-  const holdsLine = ({ definition }: NestedDefinition) =>
-    lines.some((line) => definition.startLine <= line && line <= definition.endLine);
-  const named = walked.filter((nested) => nested.definition.name === name && holdsLine(nested));
-  const innermost = named.filter(({ definition }) => !named.some(({ ancestors }) => ancestors.includes(definition)));
-  const around = enclosingDefinition(definitions, lines[0] ?? 0);
-  return innermost.length > 0 || !around ? innermost : [around];
 }
 
 /** A build's exports may be beyond the resolver, and the definition is then looked for by name in that package alone. */
@@ -66,8 +60,17 @@ async function findDefinitions(
   const { found } = followed;
   const note = noteOn(symbol, followed);
   const searched = found && (await openForSearch(found.source).catch((error) => void describeProblem(error)));
-  const chosen = searched ? definitionsAt(searched, found.name, found.lines) : [];
-  if (searched && chosen.length > 0) return { kind: "definitions", searched, chosen, note, tree };
+  const chosen = searched ? definitionsAt(searched.definitions, found.name, found.lines) : [];
+  if (searched && chosen.length > 0) {
+    const {
+      name,
+      owner,
+      lines: [line = 1],
+    } = found;
+    const isUnlisted = owner && !chosen.some(({ definition }) => definition.name === name);
+    const field = isUnlisted ? { name, qualifiedName: `${owner}.${name}`, line } : undefined;
+    return { kind: "definitions", searched, chosen, note, tree, field };
+  }
   const byName = await searchPackage(symbol, followed, reader);
   return byName ?? (found && { kind: "line", source: found.source, line: found.lines[0] ?? 1, note });
 }

@@ -17,8 +17,8 @@ import { findLanguage } from "../syntax/languages.ts";
 import { readingsOf } from "./spelling.ts";
 
 export interface Followed {
-  /** Where it is defined: the lines on which its name is declared. */
-  found?: { source: Source; name: string; lines: number[] };
+  /** Where it is defined: the lines on which its name is declared, and for a member its class. */
+  found?: { source: Source; name: string; owner?: string; lines: number[] };
   /** Set when it is a member that the named class has from this base. */
   inheritedFrom?: string;
   /** The module that the file imports it from, as written. */
@@ -124,7 +124,12 @@ function describe(resolver: Resolver, meanings: readonly Meaning[], isMember: bo
     isMember && first.receiver && hasMembers(scope) && first.receiver.holder.scope !== first.receiver.self.scope;
   return {
     ...followed,
-    found: { source, name, lines: mentionsAt(source.text, offsets).map(({ line }) => line) },
+    found: {
+      source,
+      name,
+      owner: hasMembers(scope) ? nameOfType(scope) : undefined,
+      lines: mentionsAt(source.text, offsets).map(({ line }) => line),
+    },
     inheritedFrom: isInherited && first.receiver ? nameOfType(first.receiver.holder.scope) : undefined,
     installed: resolver.tree.packageHolding(source.file),
   };

@@ -8,7 +8,7 @@ import type { Size } from "../../text/size.ts";
 import { UserError } from "../../text/user-error.ts";
 import { plural } from "../../text/words.ts";
 import { listCallersByName } from "../callers/by-name.ts";
-import { listCallers } from "../callers/callers.ts";
+import { type CallersRequest, listCallers } from "../callers/callers.ts";
 import { enclosingDefinition, type NestedDefinition, qualifiedName } from "../definitions.ts";
 import { locateFiles } from "../locate-file.ts";
 import { languageOf } from "../outline.ts";
@@ -243,7 +243,7 @@ class Slicer {
   async #addDefinitions(
     searched: OutlinedFile,
     chosen: readonly NestedDefinition[],
-    origin: { note?: string; tree?: ProjectTree } = {},
+    origin: { note?: string; tree?: ProjectTree; field?: CallersRequest["field"] } = {},
   ): Promise<void> {
     const { source } = searched;
     if (this.#wantsBody) await showDefinitions(this.page, searched, chosen);
@@ -256,6 +256,7 @@ class Slicer {
     const request = {
       source,
       chosen,
+      field: origin.field,
       scopes: this.#reach.callersOf(source.file, this.#isNarrowed),
       isNarrowed: this.#isNarrowed,
       tree,

@@ -59,6 +59,7 @@ export interface LibraryNames {
   futureTypes?: string;
   elementMethods?: string;
   callbackMethods?: string;
+  awaitMethods?: string;
   valueMethods?: string;
   sameMethods?: string;
   iteratorMethods?: string;
