@@ -3,7 +3,7 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { DOCUMENT_FORMATS } from "../code/documents/formats.ts";
 import { allLanguages } from "../code/syntax/languages.ts";
-import { toForwardSlashes } from "../system/paths.ts";
+import { isInside, realPathOf, toForwardSlashes } from "../system/paths.ts";
 import type { Workspace } from "../system/workspace.ts";
 import { UsageError } from "../text/user-error.ts";
 import type { IndexedFile } from "./index/file-set.ts";
@@ -52,14 +52,36 @@ function readingsOf(input: string, workspace: Workspace): Test[] {
   return /^\.\w{1,4}$/.test(pattern) ? [hasExtension, isUnder] : [isUnder, hasExtension, hasPart];
 }
 
-/** Several patterns go by commas, and `!` leaves files out. Each is read in the first way that matches any file. */
-export function selectFiles(filter: string, files: readonly IndexedFile[], workspace: Workspace): IndexedFile[] {
+function splitPatterns(filter: string): string[] {
   if (filter.length > MAX_FILTER_CHARACTERS)
     throw new UsageError(`filter is over ${MAX_FILTER_CHARACTERS} characters.`);
-  const patterns = filter
+  return filter
     .split(/,(?![^{]*\})/)
     .map((each) => each.trim())
     .filter(Boolean);
+}
+
+/** The other worktree that a pattern is a path into, and the filter as it reads from inside that. */
+export function findWorktreeFilter(
+  filter: string,
+  workspace: Workspace,
+): { worktree: string; filter: string } | undefined {
+  const patterns = splitPatterns(filter).map((pattern) => {
+    const [, mark = "", written = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+    // A bare word is a language or a part of a path, whatever a worktree is called.
+    const real = /[\\/]/.test(written) ? realPathOf(workspace.locate(written)) : workspace.base;
+    const [folder = ""] = workspace.projectAround(real);
+    if (workspace.roots.includes(folder) || !isInside(folder, real)) return { pattern };
+    return { pattern: mark + toForwardSlashes(real), worktree: mark ? undefined : folder };
+  });
+  const [worktree, ...others] = new Set(patterns.flatMap((each) => each.worktree ?? []));
+  if (others.length > 0) throw new UsageError("filter names several worktrees. Search one at a time.");
+  return worktree === undefined ? undefined : { worktree, filter: patterns.map(({ pattern }) => pattern).join(",") };
+}
+
+/** Several patterns go by commas, and `!` leaves files out. Each is read in the first way that matches any file. */
+export function selectFiles(filter: string, files: readonly IndexedFile[], workspace: Workspace): IndexedFile[] {
+  const patterns = splitPatterns(filter);
   const testOf = (pattern: string) => readingsOf(pattern, workspace).find((test) => files.some(test)) ?? (() => false);
   const wanted = patterns.filter((each) => !each.startsWith("!")).map(testOf);
   const unwanted = patterns.filter((each) => /^!./.test(each)).map((each) => testOf(each.slice(1)));

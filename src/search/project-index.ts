@@ -59,11 +59,13 @@ export class ProjectIndex {
   readonly workspace: Workspace;
   readonly roots: readonly RootIndex[];
 
-  constructor(workspace: Workspace) {
+  /** With `worktree`, the folder of another worktree is searched in place of the roots. */
+  constructor(workspace: Workspace, worktree?: string) {
     this.workspace = workspace;
-    const roots = rootsOf(workspace);
+    const ownRoots = rootsOf(workspace);
+    const roots = worktree === undefined ? ownRoots : [worktree];
     for (const [root, { words, vectors }] of opened) {
-      if (roots.includes(root)) continue;
+      if (ownRoots.includes(root) || workspace.worktrees.some(({ folder }) => folder === root)) continue;
       opened.delete(root);
       void Promise.all([words.stop(), vectors.stop()]);
     }

@@ -7,7 +7,7 @@ import type { Size } from "../text/size.ts";
 import { UsageError } from "../text/user-error.ts";
 import { formatCount, plural } from "../text/words.ts";
 import { toPlainWords } from "./embeddings/passages.ts";
-import { selectFiles } from "./filter.ts";
+import { findWorktreeFilter, selectFiles } from "./filter.ts";
 import { readIndexedText } from "./index/build-entry.ts";
 import { hashText } from "./index/entry.ts";
 import type { IndexedFile } from "./index/file-set.ts";
@@ -179,9 +179,10 @@ export async function search(request: SearchRequest, context: SearchContext): Pr
       "The query has no words to search for. Describe what the code does, or give a name; use grep for operators and exact text.",
     );
   }
-  const project = new ProjectIndex(context.workspace);
+  const { worktree, filter = request.filter } = findWorktreeFilter(request.filter ?? "", context.workspace) ?? {};
+  const project = new ProjectIndex(context.workspace, worktree);
   try {
-    return await answer(project, query, request, context);
+    return await answer(project, query, { ...request, filter }, context);
   } finally {
     if (context.front === "cli") await project.close();
     else setTimeout(() => project.roots.map(({ words }) => words.relistIfOld(context.workspace)), 100).unref();
