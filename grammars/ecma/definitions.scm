@@ -83,6 +83,7 @@
 ; The members of an object that is passed to a call: a router, a store, a config.
 ((arguments (object (pair key: (_) @name value: (call_expression arguments: (arguments (_ body: (_) @body) .))) @function)) (#set! role "argument"))
 ((arguments (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value)) (#set! role "argument"))
-; The same where a callback returns the object: `create((set) => ({ ... }))`.
+; The same where a callback returns the object: `create((set) => ({ ... }))`, or `endpoints: (build) => ({ ... })` in one.
+(arguments (object (pair value: (arrow_function body: (parenthesized_expression (object))) @factory)))
 (arguments (arrow_function body: (parenthesized_expression (object))) @factory)
 ((arrow_function body: (parenthesized_expression (object [(pair key: (_) @name) (shorthand_property_identifier) @name] @value))) (#set! role "argument"))

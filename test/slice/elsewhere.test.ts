@@ -4,7 +4,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { makeFolder, thresh, writeFiles } from "../support/thresh.ts";
-import { headersIn, openFiles, openFolder } from "./support.ts";
+import { headersIn, openFiles, openFolder, repeat } from "./support.ts";
 
 const refused = (pattern) => ({ isError: true, text: expect.stringMatching(pattern) });
 
@@ -223,4 +223,121 @@ test("tracked vendor, build and env folders are the project's, and a map and a s
   expect((await call("code_search", { query: "own_build" })).text).toMatch(
     new RegExp(`src/build/b.py.*\\[not searched: ${leftOut}\\]$`, "s"),
   );
+});
+
+test("a base class is followed through a variable that passes it on", async () => {
+  const { slice } = await openFiles({
+    "lib/view.js": "class View {\n  load() {}\n}\nexports.View = View;\n",
+    "lib/index.js": 'const { View } = require("./view.js");\nexports.View = View;\n',
+    "lib/wrapper.mjs": 'import library from "./index.js";\nexport const { View } = library;\n',
+    "app.mjs": 'import { View } from "./lib/wrapper.mjs";\nclass OrderView extends View {}\nnew OrderView().load();\n',
+  });
+  expect((await slice("app.mjs", "OrderView.load", { callers: true })).text).toMatch(
+    /^lib\/view\.js:2-2.*inherited from View.*1 use of View\.load\]\napp\.mjs:3: /s,
+  );
+});
+
+test("a package's source is preferred to its declarations and its minified build", async () => {
+  const { slice } = await openFiles({
+    "app.js": 'import { padLeft } from "modes";\nimport clock from "bundled";\n',
+    "node_modules/modes/index.js":
+      'if (live) module.exports = require("./a.min.js");\nelse module.exports = require("./b.js");\n',
+    "node_modules/modes/a.min.js": "exports.padLeft=function(a){return a};\n",
+    "node_modules/modes/b.js": `${PAD}exports.padLeft = padLeft;\n`,
+    "node_modules/bundled/index.js": "!function(t){t.x=1}(this);\n",
+    "node_modules/bundled/types/clock.d.ts": "declare function clock(): Date;\n",
+    "node_modules/bundled/esm/clock.js": "function clock() {}\n",
+    "node_modules/typed/index.js": `${PAD}module.exports = padLeft;\n`,
+    "node_modules/typed/index.d.ts": "declare function padLeft(text: string): string;\nexport = padLeft;\n",
+  });
+  expect(headersIn(await slice("app.js", "padLeft"))).toEqual(["node_modules/modes/b.js:1-3"]);
+  expect(headersIn(await slice("app.js", "clock"))).toEqual(["node_modules/bundled/esm/clock.js:1-1"]);
+  expect(headersIn(await slice(undefined, "typed.padLeft"))).toEqual(["node_modules/typed/index.js:1-3"]);
+  expect(await slice(undefined, "typed.padRight")).toEqual(refused(/installed package typed has no padRight/));
+});
+
+test("a Go dependency is known by its short name, and its definitions for other platforms are named", async () => {
+  const cache = makeFolder({
+    "example.com/go-term/v2@v2.1.0/a_linux.go": "package term\nfunc Size() {}\n",
+    "example.com/go-term/v2@v2.1.0/a_windows.go": "package term\n\nfunc Size() {}\nvar tty = 1\n",
+  });
+  const { slice } = await openFiles(
+    {
+      "go.mod": "module app\nrequire example.com/go-term/v2 v2.1.0\n",
+      "app.go": 'package app\nimport tty "example.com/go-term/v2"\n',
+    },
+    { env: { GOMODCACHE: cache } },
+  );
+  expect((await slice(undefined, "term.Size")).text).toContain(
+    "[term.Size is from the installed package go-term/v2@v2.1.0; also defined beside it, at a_windows.go:3]",
+  );
+  expect(await slice("app.go", "tty")).toEqual(refused(/tty is a whole module.*a_linux\.go/));
+});
+
+test("a locked crate is found under its own name, and a macro with its mark", async () => {
+  const home = makeFolder({
+    "registry/src/index/text-kit-1.2.0/src/lib.rs":
+      "pub fn pad() {}\n#[macro_export]\nmacro_rules! shout {\n() => {};\n}\n",
+  });
+  const { slice } = await openFiles(
+    {
+      "Cargo.toml": '[package]\nname = "app"\n[dependencies]\nkit = { version = "1", package = "text-kit" }\n',
+      "Cargo.lock": '[[package]]\nname = "text-kit"\nversion = "1.2.0"\n',
+      "app.rs": "use kit::shout;\n",
+    },
+    { env: { CARGO_HOME: home } },
+  );
+  for (const symbol of ["kit::pad", "text_kit::pad", "text-kit::pad"])
+    expect((await slice(undefined, symbol)).text).toContain("pub fn pad");
+  expect((await slice("app.rs", "shout!")).text).toContain("macro_rules! shout");
+});
+
+test("a package of the project is followed and mapped under the name that a manifest gives it", async () => {
+  const { slice, skeleton } = await openFiles({
+    "Cargo.toml": '[workspace]\n[workspace.dependencies]\nkit = { path = "core", package = "shop-core" }\n',
+    "core/Cargo.toml": '[package]\nname = "shop-core"\n',
+    "core/src/lib.rs": "pub fn pay() {}\n",
+    "till/Cargo.toml": '[package]\nname = "till"\n[dependencies]\nkit.workspace = true\n',
+    "till/src/main.rs": "fn main() { kit::pay(); }\n",
+    "ui/package.json": '{ "name": "@shop/ui" }',
+    "ui/index.js": "export function draw() {}\n",
+    "web/package.json": '{ "name": "web", "dependencies": { "design": "workspace:@shop/ui@*" } }',
+    "web/app.js": 'import { draw } from "design";\ndraw();\n',
+    "data-store/build.gradle": "",
+    "phone/build.gradle.kts": "dependencies { implementation(projects.dataStore) }\n",
+    "models/pyproject.toml": '[project]\nname = "shop-models"\n',
+    "models/setup.py": 'setup(name="shop_models")\n',
+    "api/setup.py":
+      'setup(\n  version="1",\n  name="api",\n  install_requires=["flask[async]", "shop_models>=1"],\n)\n',
+  });
+  for (const name of ["pay", "draw"])
+    expect((await slice(undefined, name, { callers_only: true })).text).toContain(`[callers: 1 use of ${name}]`);
+  const { text } = await skeleton(".");
+  expect(text).toMatch(/^\[8 packages/);
+  for (const row of ["till -> shop-core", "web -> @shop/ui", "phone -> data-store", "api -> shop-models"])
+    expect(text).toContain(row);
+});
+
+test("a search goes to the worktree that its filter names, under the same deny patterns", async () => {
+  const { top, git } = makeRepository({ "fare.py": FARE, "kept.py": FARE });
+  git("worktree", "add", "-q", "../second");
+  writeFiles(path.join(top, "../second"), { "toll.py": "def total_toll():\n    return 2\n" });
+  const search = async (...more) =>
+    (await thresh(["search", "total", "--deny", path.join(top, "kept.py"), ...more], { cwd: top })).stdout;
+  expect(await search()).not.toContain("toll.py");
+  const inSecond = await search("--filter", "../second");
+  expect(inSecond).toMatch(/second\/toll\.py:1-2/);
+  expect(inSecond).not.toMatch(/^fare\.py|kept\.py/m);
+});
+
+test("the members that a callback in a top-level call's object returns are outlined", async () => {
+  const endpoints = repeat(
+    30,
+    (index) =>
+      `    get${index}: build.query({\n      query: () => {\n        return fetchWithRetries("/posts/${index}", { attempts: 3, timeoutMs: 1000 });\n      },\n    }),\n`,
+  );
+  const { skeleton } = await openFiles({
+    "api.ts": `export const api = createApi({\n  endpoints: (build) => ({\n${endpoints}  }),\n});\nexport const other = [\n${'  "a line of padding",\n'.repeat(200)}];\n`,
+  });
+  expect((await skeleton("api.ts")).text).toMatch(/^ +3-7 get0: build\.query/m);
 });

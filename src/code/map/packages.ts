@@ -2,18 +2,25 @@
 import { minus, type Size } from "../../text/size.ts";
 import { plural } from "../../text/words.ts";
 import { sizeOfText, takeFitting } from "../budget.ts";
+import { groupBy } from "../group-by.ts";
 import type { ProjectPackage } from "../resolve/modules/packages.ts";
 import type { ProjectTree } from "../resolve/modules/project-tree.ts";
 
 /** Samples of a package, which a repository with one real package may hold any number of. */
 const SAMPLE_FOLDER = /(?:^|\/)(?:tests?|__tests__|testdata|_*fixtures?_*|templates?)\/./;
 
-const ecosystemOf = ({ manifestName }: ProjectPackage) => manifestName.replace(/\.kts$/, "");
+const SAME_ECOSYSTEM: Record<string, string> = { "build.gradle.kts": "build.gradle", "setup.py": "pyproject.toml" };
+
+const ecosystemOf = ({ manifestName }: ProjectPackage) => SAME_ECOSYSTEM[manifestName] ?? manifestName;
 
 /** Empty unless the tree holds several packages. Those that most others depend on come first. */
 export function describePackages(tree: ProjectTree, room: Size): string {
   const folderOf = ({ folder }: ProjectPackage) => tree.workspace.display(folder);
-  const packages = tree.packages.filter((each) => each.name && !SAMPLE_FOLDER.test(folderOf(each)));
+  const named = tree.packages.filter((each) => each.name && !SAMPLE_FOLDER.test(folderOf(each)));
+  // One package may have two manifests, such as a pyproject.toml and a setup.py.
+  const packages = [...groupBy(named, (each) => [`${each.folder} ${ecosystemOf(each)}`]).values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({ ...first, dependencies: same.flatMap(({ dependencies }) => dependencies) })),
+  );
   if (new Set(packages.map(folderOf)).size < 2) return "";
   const dependsOn = (user: ProjectPackage, used: ProjectPackage) =>
     user !== used && ecosystemOf(user) === ecosystemOf(used) && user.dependencies.includes(used.name ?? "");

@@ -111,7 +111,12 @@ export function meaningsOf(
   return lookUpName(resolver, file, name, shape.name.startIndex, space);
 }
 
-const named: Rule = (resolver, { node }, site) => resolver.valuesOf(resolver.meaningsOf(node, site) ?? [], site);
+const named: Rule = (resolver, { node, properties: { space } }, site) => {
+  const meanings = resolver.meaningsOf(node, site) ?? [];
+  // What a JavaScript class extends is a value, and may be passed on by a variable, which is no type.
+  const isValueAsType = site.asType && site.file.rules.isDynamic && space !== "type";
+  return resolver.valuesOf(isValueAsType ? followAliases(resolver, meanings, space ?? undefined) : meanings, site);
+};
 
 function selvesAt(resolver: Resolving, node: Node, file: ScopedFile): ObjectValue[] {
   const scope = selfScopeOf(scopeAt(file, node.startIndex));

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { foldersUpFrom, realPathOf } from "../../../system/paths.ts";
 import { type ImportTarget, type Module, type ModuleSystem, notInstalled } from "./module-system.ts";
-import { cargoDependenciesIn, type ProjectPackage, stringAt } from "./packages.ts";
+import { type ProjectPackage, stringAt } from "./packages.ts";
 import { type ProjectTree, stemOf } from "./project-tree.ts";
 
 const ROOT_FILES = ["lib.rs", "main.rs"];
@@ -54,11 +54,25 @@ function libraryOf(folder: string, tree: ProjectTree): Module {
   return { files: [file], location: path.dirname(file) };
 }
 
+function lockFileFor(from: string, tree: ProjectTree): string | undefined {
+  return tree.findUp(tree.workspace.contains(from) ? from : path.join(tree.workspace.base, "-"), "Cargo.lock");
+}
+
+function lockedCrates(from: string, tree: ProjectTree): { name: string; version: string }[] {
+  const lock = lockFileFor(from, tree) ?? "";
+  return tree.remember(`locked ${lock}`, () =>
+    [...(tree.readConfig(lock) ?? "").matchAll(/^name = "(.+)"\s+version = "(.+)"/gm)].map(
+      ([, name = "", version = ""]) => ({ name, version }),
+    ),
+  );
+}
+
 /** The crate's folder in `vendor` or the registry: of the version that Cargo.lock names, or else the newest. */
 function findInstalled(crate: string, from: string, tree: ProjectTree): ImportTarget {
-  const lock = tree.findUp(tree.workspace.contains(from) ? from : path.join(tree.workspace.base, "-"), "Cargo.lock");
-  const locked = (tree.readConfig(lock ?? "") ?? "").matchAll(/^name = "(.+)"\s+version = "(.+)"/gm);
-  const versions = [...locked].filter(([, name]) => name === crate).map(([, , version]) => `${crate}-${version}`);
+  const lock = lockFileFor(from, tree);
+  const versions = lockedCrates(from, tree)
+    .filter(({ name }) => name === crate)
+    .map(({ version }) => `${crate}-${version}`);
   const isWanted = (name: string) =>
     versions.length > 0
       ? versions.includes(name)
@@ -79,7 +93,7 @@ function findInstalled(crate: string, from: string, tree: ProjectTree): ImportTa
 
 function resolveCrate(name: string, from: string, tree: ProjectTree): ImportTarget {
   const around = tree.packageAt(tree.findUp(from, "Cargo.toml"));
-  const [, crate] = cargoDependenciesIn(around?.data).find(([alias]) => toIdentifier(alias) === name) ?? [];
+  const [, crate] = [...(around?.aliases ?? [])].find(([alias]) => toIdentifier(alias) === toIdentifier(name)) ?? [];
   const isNamed = (each: ProjectPackage | undefined) =>
     each?.manifestName === "Cargo.toml" &&
     toIdentifier(stringAt(each.data, "lib", "name") ?? each.name) === toIdentifier(crate ?? name);
@@ -99,6 +113,10 @@ export const cargoModules: ModuleSystem = {
     return name === "self" ? own : (submodule(own, name, tree) ?? resolveCrate(name, from, tree));
   },
   submodule,
+  findDependency(name, from, tree) {
+    const locked = lockedCrates(from, tree).find((each) => toIdentifier(each.name) === toIdentifier(name));
+    return locked && findInstalled(locked.name, from, tree);
+  },
   extenders(file, tree) {
     const { location = "" } = crateOf(file, tree);
     const filesUnder = (folder: string): string[] =>

@@ -91,14 +91,23 @@ function filesOfPackage(file: string, tree: ProjectTree): string[] {
   );
 }
 
+/** The name that a package most likely has: `yaml` for `gopkg.in/yaml.v3`, `isatty` for `github.com/mattn/go-isatty`. */
+function likelyNameOf(specifier: string): string {
+  return path.posix.basename(specifier.replace(/[./]v\d+$/, "")).replace(/^go-|[.-]go$/g, "");
+}
+
 export const goModules: ModuleSystem = {
   resolve,
+  findDependency(name, from, tree) {
+    const required = manifestsFor(from, tree).flatMap((manifest) => goRequirementsIn(tree.readConfig(manifest) ?? ""));
+    const [module] = required.find(([each]) => likelyNameOf(each) === name) ?? [];
+    return module === undefined ? undefined : resolveRequired(module, from, tree);
+  },
   ownPackage: (file, tree) => ({ files: filesOfPackage(file, tree) }),
   extenders: filesOfPackage,
   defaultName(specifier, from, tree) {
     const target = resolve(specifier, from, tree);
     const names = isModule(target) ? target.files.slice(0, 3).map((file) => packageNameOf(file, tree)) : [];
-    const byConvention = path.posix.basename(specifier.replace(/[/.]v\d+$/, "")).replace(/^go-|[-.]go$/, "");
-    return names.find((name) => name && name !== "main") ?? byConvention;
+    return names.find((name) => name && name !== "main") ?? likelyNameOf(specifier);
   },
 };

@@ -25,6 +25,8 @@ export interface ModuleSystem {
   /** `from` is the importing file. */
   resolve(specifier: string, from: string, tree: ProjectTree): ImportTarget;
   submodule?(module: Module, name: string, tree: ProjectTree): ImportTarget | undefined;
+  /** The dependency that people know by `name`, although no import in `from` could call it that. */
+  findDependency?(name: string, from: string, tree: ProjectTree): ImportTarget | undefined;
   /** The module whose names a file sees without an import. */
   ownPackage?(file: string, tree: ProjectTree): Module;
   /** The files that may add methods to a type that `file` declares. */

@@ -74,7 +74,8 @@ const isInNodeModules = (realPath: string) => /[\\/]node_modules[\\/](?:@[^\\/]+
 
 function findOwnPackage(name: string, around: ProjectPackage | undefined, tree: ProjectTree): string | undefined {
   if (around?.name === name) return around.folder;
-  return tree.packages.find((each) => each.manifestName === "package.json" && each.name === name)?.folder;
+  const ownName = around?.aliases?.get(name) ?? name;
+  return tree.packages.find((each) => each.manifestName === "package.json" && each.name === ownName)?.folder;
 }
 
 function findInstalled(name: string, from: string, tree: ProjectTree): string | undefined {

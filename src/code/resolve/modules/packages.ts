@@ -1,6 +1,7 @@
 /** Reads a package's manifest, in any ecosystem: what the package is called and what it depends on. */
 import path from "node:path";
 import { parseJsonc } from "../../../system/jsonc.ts";
+import { foldersUpFrom } from "../../../system/paths.ts";
 import { parseToml } from "../../../system/toml.ts";
 import { isRecord, stringsIn, valueAt } from "../../../system/values.ts";
 
@@ -11,11 +12,14 @@ export interface ProjectPackage {
   /** Absent where the manifest only lists the members of a workspace. */
   name?: string;
   dependencies: string[];
+  /** From the name that code uses for a dependency to the dependency's own, where a manifest can rename one. */
+  aliases?: ReadonlyMap<string, string>;
   /** The parsed manifest, where it is JSON or TOML. */
   data?: unknown;
 }
 
-type Description = Pick<ProjectPackage, "name" | "dependencies" | "data">;
+type Description = Pick<ProjectPackage, "name" | "dependencies" | "aliases" | "data">;
+type ConfigReader = (file: string) => string | undefined;
 
 export function keysAt(data: unknown, ...keys: string[]): string[] {
   const table = valueAt(data, keys);
@@ -32,7 +36,14 @@ const firstGroups = (text: string, pattern: RegExp) => [...text.matchAll(pattern
 function readNode(text: string, file: string): Description {
   const data = parseJsonc(text, file);
   const tables = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-  return { name: stringAt(data, "name"), dependencies: tables.flatMap((table) => keysAt(data, table)), data };
+  // `"ui": "workspace:@acme/ui@*"` installs a package of the project under another name.
+  const ownNameIn = (range = "") => /^workspace:(@?[^@]+)@/.exec(range)?.[1];
+  const aliases = new Map(
+    tables.flatMap((table) =>
+      keysAt(data, table).map((alias) => [alias, ownNameIn(stringAt(data, table, alias)) ?? alias] as const),
+    ),
+  );
+  return { name: stringAt(data, "name"), dependencies: [...aliases.values()], aliases, data };
 }
 
 /** Python compares the names of distributions without regard to case or separators. */
@@ -55,6 +66,18 @@ function readPython(text: string, file: string): Description {
   };
 }
 
+/** A setup.py is a program, so only a name and requirements that it writes as literals are read. */
+function readSetupScript(text: string): Description {
+  const call = /\bsetup\((.*)/s.exec(text)?.[1] ?? "";
+  const name = /(?:^|,)\s*name\s*=\s*["']([\w.-]+)["']/m.exec(call)?.[1];
+  const list = /\binstall_requires\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)/.exec(text)?.[1] ?? "";
+  const requirements = [...list.matchAll(/(["'])([\w.-]+).*?\1/g)];
+  return {
+    name: name && normalisePythonName(name),
+    dependencies: requirements.map(([, , each = ""]) => normalisePythonName(each)),
+  };
+}
+
 /** Each module that a go.mod requires, with its version. */
 export function goRequirementsIn(text: string): [module: string, version: string][] {
   const lines = text.matchAll(/^(?:require)?[ \t]+"?([^\s"]+)"?[ \t]+(v\S+)[ \t\r]*(?:\/\/.*)?$/gm);
@@ -66,21 +89,29 @@ function readGo(text: string): Description {
   return { name, dependencies: goRequirementsIn(text).map(([module]) => module) };
 }
 
-/** Each dependency of a Cargo.toml: the name that code uses for it, and that of its crate. */
-export function cargoDependenciesIn(data: unknown): [alias: string, crate: string][] {
+/** Each dependency of a Cargo.toml: the name that code uses for it, and that of its crate, which the workspace's manifest may give. */
+function cargoDependenciesIn(data: unknown, workspaceData?: unknown): [alias: string, crate: string][] {
+  const crateOf = (keys: string[], alias: string) =>
+    valueAt(data, [...keys, alias, "workspace"]) === true
+      ? stringAt(workspaceData, "workspace", "dependencies", alias, "package")
+      : stringAt(data, ...keys, alias, "package");
   const sections = [[], ...keysAt(data, "target").map((target) => ["target", target])];
   const tables = sections.flatMap((keys) =>
     ["dependencies", "dev-dependencies", "build-dependencies"].map((table) => [...keys, table]),
   );
   return tables.flatMap((keys) =>
-    keysAt(data, ...keys).map((alias): [string, string] => [alias, stringAt(data, ...keys, alias, "package") ?? alias]),
+    keysAt(data, ...keys).map((alias): [string, string] => [alias, crateOf(keys, alias) ?? alias]),
   );
 }
 
-function readCargo(text: string, file: string): Description {
+function readCargo(text: string, file: string, readConfig: ConfigReader): Description {
   const data = parseToml(text, file);
-  const dependencies = cargoDependenciesIn(data).map(([, crate]) => crate);
-  return { name: stringAt(data, "package", "name"), dependencies, data };
+  const workspaceManifest = foldersUpFrom(path.dirname(file))
+    .map((folder) => readConfig(path.join(folder, "Cargo.toml")))
+    .find((each) => each !== undefined && /^\s*\[workspace\b/m.test(each));
+  const mayRename = workspaceManifest !== undefined && /\bpackage\s*=/.test(workspaceManifest);
+  const aliases = new Map(cargoDependenciesIn(data, mayRename ? parseToml(workspaceManifest, file) : undefined));
+  return { name: stringAt(data, "package", "name"), dependencies: [...aliases.values()], aliases, data };
 }
 
 function readMaven(text: string): Description {
@@ -92,12 +123,18 @@ function readMaven(text: string): Description {
 
 function readGradle(text: string, file: string): Description {
   const dependencies = firstGroups(text, /\bproject\((?:path\s*[:=]\s*)?["'][\w:-]*:([\w-]+)["']/g);
-  return { name: path.basename(path.dirname(file)), dependencies };
+  // The accessor `projects.core.dataStore` stands for `:core:data-store`.
+  const accessed = firstGroups(text, /\bprojects(?:\.\w+)*\.(\w+)/g).flatMap((name) => [
+    name,
+    ...["-", "_"].map((mark) => name.replace(/[A-Z]/g, (letter) => mark + letter.toLowerCase())),
+  ]);
+  return { name: path.basename(path.dirname(file)), dependencies: [...dependencies, ...accessed] };
 }
 
-const READERS: Record<string, (text: string, file: string) => Description> = {
+const READERS: Record<string, (text: string, file: string, readConfig: ConfigReader) => Description> = {
   "package.json": readNode,
   "pyproject.toml": readPython,
+  "setup.py": readSetupScript,
   "go.mod": readGo,
   "Cargo.toml": readCargo,
   "pom.xml": readMaven,
@@ -108,10 +145,10 @@ const READERS: Record<string, (text: string, file: string) => Description> = {
 export const MANIFEST_NAMES: ReadonlySet<string> = new Set(Object.keys(READERS));
 
 /** Undefined for a manifest that is missing or broken: its imports are then reported as not found. */
-export function readPackage(file: string, text: string | undefined): ProjectPackage | undefined {
-  const manifestName = path.basename(file);
+export function readPackage(file: string, readConfig: ConfigReader): ProjectPackage | undefined {
+  const [manifestName, text] = [path.basename(file), readConfig(file)];
   try {
-    const description = text === undefined ? undefined : READERS[manifestName]?.(text, file);
+    const description = text === undefined ? undefined : READERS[manifestName]?.(text, file, readConfig);
     return description && { manifestName, folder: path.dirname(file), ...description };
   } catch {
     return undefined;

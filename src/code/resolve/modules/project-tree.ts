@@ -119,7 +119,7 @@ export class ProjectTree {
 
   packageAt(manifest: string | undefined): ProjectPackage | undefined {
     if (manifest === undefined) return undefined;
-    return this.remember(`package ${manifest}`, () => readPackage(manifest, this.readConfig(manifest)));
+    return this.remember(`package ${manifest}`, () => readPackage(manifest, (file) => this.readConfig(file)));
   }
 
   /**
