@@ -68,6 +68,11 @@ function linesToReduce({ lines }: CommandSection, { isBesideRuns }: Surroundings
   return kept.every((line) => isBlank(line.text)) ? [] : kept;
 }
 
+const logContextOf = ({ printing }: CommandSection, { context }: Surroundings) => ({
+  ...context,
+  isExitCodeLost: printing.some((part) => mayRunTests(part) && part.exit === "lost"),
+});
+
 /** The first row that applies reduces the section. */
 const SECTION_REDUCERS: readonly SectionReducer[] = [
   {
@@ -98,12 +103,13 @@ const SECTION_REDUCERS: readonly SectionReducer[] = [
     name: "log",
     applies: ({ printing }) =>
       printing.some(mayRunTests) && printing.filter(mayRunTests).every((part) => part.role === "log"),
-    reduce: (section, around) => reduceLog(linesToReduce(section, around), around.context),
+    reduce: (section, around) => reduceLog(linesToReduce(section, around), logContextOf(section, around)),
   },
   {
     name: "unknown",
     applies: () => true,
-    reduce: (section, around) => reduceUnknown(linesToReduce(section, around), around.context, around.read),
+    reduce: (section, around) =>
+      reduceUnknown(linesToReduce(section, around), logContextOf(section, around), around.read),
   },
 ];
 

@@ -23,7 +23,12 @@ export interface Diagnostic {
 }
 
 /** A diagnostic, and the index after its last line. */
-type Found = { diagnostic: Diagnostic; end: number } | undefined;
+export interface DiagnosticAt {
+  diagnostic: Diagnostic;
+  end: number;
+}
+
+type Found = DiagnosticAt | undefined;
 
 /** Patterns see only this much of a line, which bounds their cost. */
 const startOf = (lines: readonly Line[], at: number) => textAt(lines, at).slice(0, 500);
@@ -34,7 +39,7 @@ const SIGN_OF_A_PLACE = /\.[A-Za-z]\w{0,7}(?::\[?\d|\(\d|: [IA])| line \d+:$|━
 const SIGN_OF_DETAILS = /^(?:\s|$|[-,╭┌]|Location: |File: )/;
 
 const WARNING_MARK = /^\W{0,4}warn(?:ing)?\b|^[!⚠▲ℹi] /i;
-const severityOf = (message: string) => (WARNING_MARK.test(message) ? "warning" : "error");
+export const severityOf = (message: string) => (WARNING_MARK.test(message) ? "warning" : "error");
 
 /** gcc says where it is before it says what is wrong. */
 const PREAMBLE = anyOf(
@@ -203,8 +208,9 @@ export function fileOf(place: string): string {
 const RULE_NAME = [
   /\[(-W[\w=+-]+)\]$/,
   /^(?:error|warning)?\W*([A-Z]{1,4}\d{3,5})\b/,
+  /^[^[]{0,12}\[([A-Z]{1,4}\d{2,5})[\]:]|^([A-Z]{2}\d\d) /,
   /^\W*\w? ?[\w@-]+\(([\w/-]+)\): /,
-  /(?: {2}| \[| \()([a-z@][\w@/.-]+)[\])]?$/,
+  /(?: {2}| \[| \()([a-z@][\w@/.-]+)[\])]?(?: \[\d\]| \(warning\))?$/,
 ];
 const QUOTED = /`[^`]*`|‘[^’]*’|'[^']*'|"[^"]*"/g;
 
@@ -212,7 +218,7 @@ const QUOTED = /`[^`]*`|‘[^’]*’|'[^']*'|"[^"]*"/g;
 export function ruleOf({ message }: Diagnostic): string {
   const text = message.length > 500 ? `${message.slice(0, 400)} ${message.slice(-100)}` : message;
   for (const pattern of RULE_NAME) {
-    const name = pattern.exec(text)?.[1];
+    const name = pattern.exec(text)?.slice(1).find(Boolean);
     if (name) return name;
   }
   return text.replace(QUOTED, "…").replace(/\d+/g, "N");

@@ -2,6 +2,7 @@
 import type { Line } from "../../text/lines.ts";
 import { isBlank, listAt, seek, textAt } from "../scan.ts";
 import { type Diagnostic, readDiagnostic } from "./diagnostics.ts";
+import { findLooseFindings, type LooseFindings } from "./loose-findings.ts";
 import { type NoiseRule, noiseRuleFor } from "./rules.ts";
 import { isErrorLine, isWarningLine } from "./salience.ts";
 
@@ -49,9 +50,15 @@ function endOfError(lines: readonly Line[], at: number): number {
 }
 
 /** The role of a line that starts no diagnostic, and the index after the lines that go with it. */
-function readMessage(lines: readonly Line[], at: number): { role: LogEntry["role"]; end: number } {
+function readMessage(
+  lines: readonly Line[],
+  at: number,
+  loose: LooseFindings,
+): { role: LogEntry["role"]; end: number } {
   const text = textAt(lines, at);
-  if (isErrorLine(text) || FRAME.test(textAt(lines, at + 1))) return { role: "error", end: endOfError(lines, at) };
+  if (isErrorLine(text) || FRAME.test(textAt(lines, at + 1))) {
+    return { role: "error", end: seek(lines, at + 1, (_, index) => loose.has(index), endOfError(lines, at)) };
+  }
   return { role: isWarningLine(text) ? "warning" : "plain", end: at + 1 };
 }
 
@@ -67,7 +74,9 @@ function restoreTellingNoise(entries: readonly LogEntry[]): void {
   for (const entry of restored) Object.assign(entry, { role: "plain", noise: undefined });
 }
 
-export function readEntries(lines: readonly Line[]): LogEntry[] {
+/** With `mayHaveFailed`, lines that only look like a linter's are read as errors too, where there are many. */
+export function readEntries(lines: readonly Line[], mayHaveFailed = false): LogEntry[] {
+  const loose: LooseFindings = mayHaveFailed ? findLooseFindings(lines) : new Map();
   const entries: LogEntry[] = [];
   let previous: ReturnType<typeof readDiagnostic>;
   for (let at = 0; at < lines.length; at += entries.at(-1)?.lines.length ?? 1) {
@@ -77,8 +86,10 @@ export function readEntries(lines: readonly Line[]): LogEntry[] {
       entries.push({ lines: [line], role: noise ? "noise" : "blank", noise });
       continue;
     }
-    previous = readDiagnostic(lines, at, previous);
-    const { role, end } = previous ? { role: previous.diagnostic.severity, end: previous.end } : readMessage(lines, at);
+    previous = readDiagnostic(lines, at, previous) ?? loose.get(at);
+    const { role, end } = previous
+      ? { role: previous.diagnostic.severity, end: previous.end }
+      : readMessage(lines, at, loose);
     entries.push({ lines: [line, ...lines.slice(at + 1, end)], role, diagnostic: previous?.diagnostic });
   }
   restoreTellingNoise(entries);

@@ -8,7 +8,7 @@ import { roomWhenCut } from "../../text/reply-limit.ts";
 import { asciiSize, isWithin, minus, type Size, scaleSize } from "../../text/size.ts";
 import { isBlank } from "../scan.ts";
 import { fitWhole, roomTakenBy, sizeOfSpans } from "../size.ts";
-import type { LogEntry } from "./entries.ts";
+import { firstTextOf, type LogEntry } from "./entries.ts";
 import { chooseEntries, type Fold, findFolds, findOpeners, markFolds } from "./fold.ts";
 import { type EntrySpans, keepLine } from "./format-entry.ts";
 import {
@@ -20,7 +20,7 @@ import {
 } from "./format-errors.ts";
 import { headingsOf, linkHeadings } from "./headings.ts";
 import { layOut, markUnmatched } from "./layout.ts";
-import { countDiagnostics } from "./places.ts";
+import { countDiagnostics, findUnreadPlaces, listBarePlaces } from "./places.ts";
 
 export interface LogLimits {
   maxTokens: number;
@@ -32,6 +32,8 @@ export interface LogLimits {
   isStrict: boolean;
   /** Traces lose their library frames even where they would fit, as those of failed tests do. */
   foldsTraces?: boolean;
+  /** Lines that name a place may be errors, in a layout that no reader knows. */
+  mayHaveFailed?: boolean;
 }
 
 /** Beside errors, each kind of warning lists this many further places. */
@@ -42,14 +44,17 @@ const MIN_PLAIN_SHARE = 1 / 8;
 /** A fold's marker has a count as well as a range. */
 const FOLD_MARKER_SIZE = asciiSize(45, 1, 2 * MARKER_TOKENS);
 
-/** The shares of a reply that a row of counts, the errors and all lines may fill. Markers take the rest. */
-const REPLY_SHARES = { countRow: 0.08, errors: 0.9, all: 0.95 };
+/** The shares of a reply that a row of counts, the errors, all lines, and bare places may fill. Markers take the rest. */
+const REPLY_SHARES = { countRow: 0.08, errors: 0.9, all: 0.95, unreadPlaces: 0.5 };
 
 /** The estimate of tokens can be a tenth over the real count, and output that really fits must stay whole. */
 const ESTIMATE_ALLOWANCE = 1.1;
 
 const isError = (entry: LogEntry) => entry.role === "error";
-const isPlain = (entry: LogEntry) => (entry.role === "plain" || entry.role === "warning") && !entry.diagnostic;
+/** A rule between two findings, or a corner of the box around one. In a log that must be cut it goes as a blank line does. */
+const DECORATION = /^[-─━_ ]{10,}$|^[│╷╵]$/;
+const isPlain = (entry: LogEntry) =>
+  (entry.role === "plain" || entry.role === "warning") && !entry.diagnostic && !DECORATION.test(firstTextOf(entry));
 const isCompilerWarning = (entry: LogEntry) => entry.role === "warning" && entry.diagnostic?.isFromCompiler;
 const asPrinted = (entries: readonly LogEntry[]): EntrySpans =>
   new Map(entries.map((entry) => [entry, entry.lines.map(keepLine)]));
@@ -150,9 +155,28 @@ function shrink(entries: readonly LogEntry[], limits: LogLimits): Span[] {
   return [...counts, ...layOut(entries, shown, isCut), ...markUnmatched(entries)];
 }
 
+/**
+ * Where no reader can tell which lines go with a place, any fold could part an error from it. So the log stays whole
+ * if a reply can hold it, and else closes with the places that were cut.
+ */
+function keepUnreadPlaces(entries: readonly LogEntry[], unread: readonly LogEntry[], limits: LogLimits): Span[] {
+  const room = { ...limits.room, tokens: Infinity };
+  const whole = limits.isStrict ? undefined : showWhole(entries, room, true);
+  if (whole) return whole;
+  const placesRoom = scaleSize(roomWhenCut(room), REPLY_SHARES.unreadPlaces);
+  const left = minus(limits.room, roomTakenBy(listBarePlaces(unread, placesRoom)));
+  const spans = shrink(entries, { ...limits, room: left });
+  const shown = new Set(spans.map((span) => span.kind === "kept" && span.startLine));
+  const hidden = unread.filter(({ lines }) => !shown.has(lines[0].number));
+  return [...spans, ...listBarePlaces(hidden, placesRoom)];
+}
+
 /** Errors may exceed `limits.maxTokens`. */
 export function fitEntries(entries: readonly LogEntry[], limits: LogLimits): Span[] {
   const allowance = limits.isStrict ? 1 : ESTIMATE_ALLOWANCE;
   const room = { ...limits.room, tokens: limits.maxTokens * allowance };
-  return showWhole(entries, room, limits.foldsTraces ?? false) ?? shrink(entries, limits);
+  const whole = showWhole(entries, room, limits.foldsTraces ?? false);
+  if (whole) return whole;
+  const unread = limits.mayHaveFailed ? findUnreadPlaces(entries.filter(isPlain)) : [];
+  return unread.length > 0 ? keepUnreadPlaces(entries, unread, limits) : shrink(entries, limits);
 }

@@ -15,7 +15,7 @@ const LINT_ADVICE = /^ += help: (?:for further information visit|to override `-)
 const FRAME_PATH = /^\s+File "(.+)", line \d|^\s+at (?:.*\()?(.+):\d+:\d+\)?$|^\t(\S+\.go):\d/;
 const OWN_FRAME = /^\s+(?:File "|at )|^\t\S+\.go:/;
 const JAVA_LIBRARY_FRAME = /^\s+at (?:java|javax|jdk|sun|jakarta|org\.(?:junit|springframework|apache))\./;
-const PLACE_IN_TEXT = /(?<![\w./\\-])[\w./\\-]+\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+,\d+\)|"?,? line \d+)/;
+const PLACE_IN_TEXT = /(?<![\w./\\-])[\w./\\-]+\.[A-Za-z]\w{0,7}(?::\d+(?::\d+)?|\(\d+,\d+\)|"?[,:]? \(?line \d+)/;
 /** rustc's label under the snippet holds what was expected and found. */
 const RUSTC_LABEL = /^\s*\| .*\^ (.+)/;
 

@@ -14,7 +14,12 @@ import { revealControls } from "./invisible.ts";
 import { sampleLines } from "./sample.ts";
 import { playOnTerminal } from "./terminal.ts";
 
-type LogContext = OutputBudget & { exitCode?: number; cwd?: string };
+type LogContext = OutputBudget & {
+  exitCode?: number;
+  cwd?: string;
+  /** A `;` or a pipe took the exit code of what printed these lines. */
+  isExitCodeLost?: boolean;
+};
 
 /**
  * An agent that misses a row of results asks again, which costs more than the rows would have. So lines that may be
@@ -49,17 +54,18 @@ function shortenPlaces(entries: LogEntry[], cwd: string | undefined): LogEntry[]
 /** For the output of a build, an installer or a service. */
 export function reduceLog(lines: readonly Line[], context: LogContext): Span[] {
   const { maxTokens, isBudgetExplicit, exitCode, cwd, room } = context;
-  const entries = shortenPlaces(readEntries(lines), cwd);
+  const mayHaveFailed = exitCode !== 0 || context.isExitCodeLost;
+  const entries = shortenPlaces(readEntries(lines, mayHaveFailed), cwd);
   // Where a command failed and says why, its errors are its result.
   const isExplained = exitCode !== 0 && entries.some((entry) => entry.role === "error");
   const resultTokens = maxTokens * (isBudgetExplicit || isExplained ? 1 : RESULT_BUDGET_MULTIPLIER);
-  return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit, room });
+  return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit, room, mayHaveFailed });
 }
 
 /** For log lines that get a share of a reply, such as those around a test run. Only errors exceed the tokens of `room`. */
-export function fitLog(lines: readonly Line[], room: Size): Span[] {
+export function fitLog(lines: readonly Line[], room: Size, { mayHaveFailed = false } = {}): Span[] {
   const limits = { maxTokens: room.tokens, resultTokens: room.tokens, isStrict: false, foldsTraces: true, room };
-  return fitEntries(readEntries(lines), limits);
+  return fitEntries(readEntries(lines, mayHaveFailed), { ...limits, mayHaveFailed });
 }
 
 /** For output in which data and a log cannot be told apart. While it fits, only long runs of noise go. */

@@ -7,6 +7,8 @@ import { listAt } from "../scan.ts";
 import { type Diagnostic, fileOf, ruleOf } from "./diagnostics.ts";
 import { countEntries, firstTextOf, type LogEntry } from "./entries.ts";
 import { findPlaceIn, markHidden } from "./format-entry.ts";
+import { MAX_FINDINGS_AT_A_PLACE, MIN_LOOSE_FINDINGS } from "./loose-findings.ts";
+import { isLogLine } from "./salience.ts";
 
 export interface PlaceListing {
   maxPlaces?: number;
@@ -83,6 +85,13 @@ export function listPlaces(first: LogEntry, others: readonly LogEntry[], listing
     ...[...byHeading].flatMap(([heading, items]) => toRows(leadFor(heading), items, saysFilesOnce)),
     ...markHidden(unlisted, listed, first.diagnostic ? "more of this kind" : "similar"),
   ];
+}
+
+/** The plain entries that name a place, where many places are named. A logger's lines name theirs too, and are left out. */
+export function findUnreadPlaces(plain: readonly LogEntry[]): LogEntry[] {
+  const placed = plain.filter((entry) => placeOfEntry(entry) !== undefined && !isLogLine(firstTextOf(entry)));
+  const count = new Set(placed.map(placeOfEntry)).size;
+  return count >= Math.max(MIN_LOOSE_FINDINGS, placed.length / MAX_FINDINGS_AT_A_PLACE) ? placed : [];
 }
 
 const sizeOfItem = (item: string): Size => ({ ...sizeOfRow(`${item},`), lines: 0 });

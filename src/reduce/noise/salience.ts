@@ -21,7 +21,7 @@ const NO_ERROR =
   /\b(?:0|no|zero|without) (?:errors?|fail\w*)|\b(?:errors?|fail\w*)"?[:=] ?(?:0|null|nil|none|false)\b/gi;
 /** Lines that report no error whatever words they hold: debug output, and the names of passing tests. */
 const ROUTINE =
-  /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|PASS(?:ED)?\b|\(pass\)|\[ +(?:RUN|OK) +\]|Start +\d+: )/;
+  /^.{0,60}?\b(?:DEBUG|TRACE)\b|^\s*(?:[✓✔√]|ok\b|\[?PASS(?:ED)?\b|\(pass\)|\[ +(?:RUN|OK) +\]|Start +\d+: )/;
 const WARNING = /(?<![\w./-])(?:warn(?:ing)?s?|deprecated)\b(?![/-]|\.\w)|\wWarning\b|⚠/i;
 
 export const TIMESTAMP =
@@ -31,6 +31,10 @@ const LOG_LINE = anyOf(TIMESTAMP, /\b(?:INFO|DEBUG|TRACE|WARN(?:ING)?|NOTICE)\b|
 export function isErrorLine(line: string): boolean {
   const text = ends(line);
   return mentionsError(text) && !ROUTINE.test(text) && mentionsError(text.replace(NO_ERROR, ""));
+}
+
+export function isRoutineLine(text: string): boolean {
+  return ROUTINE.test(text);
 }
 
 export function isWarningLine(text: string): boolean {

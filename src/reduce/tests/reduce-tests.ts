@@ -124,9 +124,9 @@ function fitAsked(lines: readonly Line[], room: Size): Span[] {
 
 function fitOutside(lines: readonly Line[], room: Size): Span[] {
   const first = lines.findIndex((line) => !isBlank(line.text));
-  return first === -1
-    ? []
-    : fitLog(lines.slice(first), { ...room, tokens: Math.ceil(room.tokens) }).filter((span) => span.text !== "");
+  if (first === -1) return [];
+  const spans = fitLog(lines.slice(first), { ...room, tokens: Math.ceil(room.tokens) }, { mayHaveFailed: true });
+  return spans.filter((span) => span.text !== "");
 }
 
 /** Failures get what the other lines leave, and never less than `minShare` of the reply or half of the budget. */

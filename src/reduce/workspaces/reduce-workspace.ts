@@ -38,10 +38,8 @@ function reduceTask(task: TaskRuns, context: OutputContext, runShare: number, ha
   if (lines.length === 0) return toolsVerdict;
   // Beside test runs, a build or a database that did its job is worth only its warnings.
   const isRoutine = hasTests && !task.hasFailed && task.doubts.length === 0;
-  return fitLog(isRoutine ? lines.filter(({ text }) => isWarningLine(text) || isErrorLine(text)) : lines, {
-    ...context.room,
-    tokens: context.maxTokens,
-  });
+  const telling = isRoutine ? lines.filter(({ text }) => isWarningLine(text) || isErrorLine(text)) : lines;
+  return fitLog(telling, { ...context.room, tokens: context.maxTokens }, { mayHaveFailed: task.hasFailed });
 }
 
 /** Failed tasks share the budget by their number of failures. */
