@@ -129,3 +129,15 @@ test("lines that a filter picked, and a listing, stay as they are", async () => 
   expect(await exec("pytest bad | grep FAILED")).toMatch(/^exit 0\n(?:FAILED .*\n)+$/);
   expect(await exec("pytest --collect-only ok")).toBe(`exit 0\n${recorded("pytest_pass_v").bytes}`);
 });
+
+test("what a package manager prints around a run is neither data nor a test's print", async () => {
+  const run = [
+    ...["", "> shop@1.0.0 test", "> mocha", "", "", "", "  1) adds", "", "  0 passing (4ms)", "  1 failing", ""],
+    ...["  1) adds:", "     TypeError: boom", "      at Context.<anonymous> (test/a.js:1:39)", "", "", ""],
+    ...["npm error Lifecycle script `test` failed with error:", "npm error code 1", ""],
+  ].join("\n");
+  const failure = "adds\n  test/a.js:1\n  TypeError: boom";
+  const bodyOf = async (command, bytes) => (await previewLog({ command, bytes })).text.replace(/.*\n/, "");
+  expect(await bodyOf("npm test", run)).toBe(failure);
+  expect(await bodyOf("cat a.js; npm test; ls", `  code\n${run}a.js\n`)).toBe(`  code\n${failure}\na.js`);
+});

@@ -5,7 +5,7 @@ import { mayShowSavedRun } from "../../command/saved-output.ts";
 import type { Line } from "../../text/lines.ts";
 import type { OutputContext } from "../context.ts";
 import { noiseRuleFor } from "../noise/rules.ts";
-import { isBlank } from "../scan.ts";
+import { isBlank, seek } from "../scan.ts";
 import { type FoundReport, findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
 import { readWorkspace } from "../workspaces/tools.ts";
 
@@ -25,7 +25,10 @@ export function mayRunTests(part: CommandPart): boolean {
   return reachesUs(part) && !showsContents(part);
 }
 
-/** A parser reaches back over lines that look like its runner's, and data may look so. Only known noise is left to it. */
+/**
+ * A parser reaches back over lines that look like its runner's, and data may look so. Only known noise is left to it,
+ * unless a script's banner shows where the run began. What the package manager says after the run goes with it too.
+ */
 function extentOf(report: FoundReport, { lines, isWrapperNoise }: LinesWithRuns, floor: number): Extent {
   const firstTold = Math.min(report.problems[0]?.number ?? Infinity, report.failures[0]?.range.startLine ?? Infinity);
   const isOwn = (line: Line, index: number) =>
@@ -33,9 +36,11 @@ function extentOf(report: FoundReport, { lines, isWrapperNoise }: LinesWithRuns,
     isWrapperNoise(line) ||
     line.number >= firstTold ||
     (index >= report.start && noiseRuleFor(line.text) !== undefined);
-  let start = report.sightedAt ?? report.start;
+  const followsBanner = report.start > floor && isWrapperNoise(lines[report.start - 1] as Line);
+  let start = followsBanner ? report.start : (report.sightedAt ?? report.start);
   while (start > floor && isOwn(lines[start - 1] as Line, start - 1)) start--;
-  return { start, end: report.end };
+  const after = seek(lines, report.end, (text, index) => !isBlank(text) && !isWrapperNoise(lines[index] as Line));
+  return { start, end: report.end + lines.slice(report.end, after).findLastIndex(isWrapperNoise) + 1 };
 }
 
 /** The side of the runners on which all the parts that pass `test` stand. */

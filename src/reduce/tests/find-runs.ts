@@ -2,7 +2,7 @@
 import { type CommandPart, reachesUs } from "../../command/model.ts";
 import type { Line } from "../../text/lines.ts";
 import type { OutputContext } from "../context.ts";
-import { anyAtStart, compileOnce, seek, textAt } from "../scan.ts";
+import { anyAtStart, compileOnce, isBlank, seek, textAt } from "../scan.ts";
 import { clipBeside } from "./message.ts";
 import { findBanners, findEchoedRunners, wrapperNoiseIn } from "./package-scripts.ts";
 import type { Report, Runner, Sighting } from "./report.ts";
@@ -99,13 +99,16 @@ export function findRuns({ lines, parts }: PrintedLines, context: OutputContext)
   const [only, ...others] = parts.filter(reachesUs);
   const isOnlyRun = isAlone && others.length === 0 && only?.runs === "once" && !only.fansOut;
   const exitCode = isOnlyRun && only.exit === "kept" ? context.exitCode : undefined;
+  const isWrapperNoise = wrapperNoiseIn(lines, banners);
+  // A parser would take the banner of the script that started its runner for a print of the first test.
+  const opening = seek(lines, 0, (text, index) => !isBlank(text) && !isWrapperNoise(lines[index] as Line));
   const search = {
-    lines: lines.map(clipForParsing),
+    lines: lines.map((line, index) => (index < opening ? { ...line, text: "" } : clipForParsing(line, index, lines))),
     command: commandTextOf([...parts, ...findEchoedRunners(lines, parts)]),
     isAlone,
     isOnlyRun,
     exitCode,
   };
   const reports = isOnlyRun ? readOnlyRun(search) : readReports(search);
-  return { lines, parts, reports, isRunnerAlone: isAlone, isWrapperNoise: wrapperNoiseIn(lines, banners) };
+  return { lines, parts, reports, isRunnerAlone: isAlone, isWrapperNoise };
 }
