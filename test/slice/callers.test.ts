@@ -195,3 +195,38 @@ test("a Rust module whose file is out of reach is not called a missing dependenc
   expect(rowsIn(text)).toEqual(["src/lib.rs:4 may use"]);
   expect(text).toContain("the file of module system was not found");
 });
+
+/** Fifteen files that hold this pass the parse limit, and are quick to parse. */
+const LONG_STRING = `"""${repeat(400, () => `${"long ".repeat(80)}\n`)}"""\n`;
+
+test("a file past the parse limit is counted when it holds only another name for the definition", async () => {
+  const fillers = Array.from({ length: 15 }, (_, index) => [`filler${index}.py`, `pay = 1\n${LONG_STRING}`]);
+  const { slice } = await openFiles({
+    "till.py": "def pay():\n    pass\n",
+    "api.py": "from till import pay as settle\n",
+    "use.py": "from api import settle\nsettle()\n",
+    ...Object.fromEntries(fillers),
+  });
+  expect((await slice("till.py", "pay", { callers_only: true })).text).toMatch(/not examined: use\.py 2/);
+});
+
+test("a constructor's callers are not looked for in every file that has a constructor, nor any callers in prose", async () => {
+  const other = `class Other:\n    def __init__(self): pass\n${LONG_STRING}`;
+  const { slice } = await openFiles({
+    "cart.py": "class Cart:\n    def __init__(self): pass\nclass Basket(Cart): pass\n",
+    "use.py": "from cart import Basket\nBasket()\n",
+    "till.rb": "def pay\nend\npay\n",
+    LICENSE: "You need not pay for this.\n",
+    ...Object.fromEntries(Array.from({ length: 15 }, (_, index) => [`other${index}.py`, other])),
+  });
+  expect((await slice("cart.py", "Cart.__init__", { callers_only: true })).text).toMatch(/\nuse\.py:2: Basket\(\)$/);
+  expect(rowsIn((await slice("till.rb", "pay", { callers_only: true })).text)).toEqual(["till.rb:3 uses"]);
+});
+
+test("the subclasses of every subclass are found, however many there are", async () => {
+  const { slice } = await openFiles({
+    "base.py": `class Field: pass\n${repeat(200, (index) => `class Kind${index}(Field): pass\n`)}`,
+    "last.py": "from base import Kind199\nclass Last(Kind199): pass\n",
+  });
+  expect((await slice("base.py", "Field", { callers_only: true })).text).toContain("[implementations of Field: 201]");
+});

@@ -5,6 +5,7 @@ import { walkDefinitions } from "../definitions.ts";
 import { listFilesWithWord, MAX_PARSED_CHARACTERS } from "../slice/project.ts";
 import { segmentsOf } from "../slice/spelling.ts";
 import { isDocument, isSecondaryFile, type ReadContext, readEach, type Source, tryOutline } from "../source.ts";
+import { findLanguage } from "../syntax/languages.ts";
 import { findMentions, formatMention } from "./mentions.ts";
 
 const MAX_USES = 60;
@@ -18,7 +19,8 @@ interface Use {
 }
 
 async function usesIn(source: Source, word: string): Promise<Use[]> {
-  const mentions = findMentions(source.text, word);
+  // A file with no extension is code only if its `#!` line or its name says so.
+  const mentions = findLanguage(source.file, source.text) ? findMentions(source.text, word) : [];
   const definitions = mentions.length > 0 ? ((await tryOutline(source))?.definitions ?? []) : [];
   // The first mention within a definition of that name is the name itself.
   const declarations = new Set(

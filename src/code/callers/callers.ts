@@ -75,7 +75,6 @@ export async function listCallers(request: CallersRequest, reader: ReadContext):
   if (!findings) return listCallersByName(word, isNarrowed ? [] : [source.file], scopes, reader);
   return reportUses(findings, {
     name: field?.qualifiedName ?? qualifiedName(first),
-    word,
     source,
     listsAll: isNarrowed,
     room: request.room,

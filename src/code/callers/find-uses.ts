@@ -8,7 +8,7 @@ import type { Resolver } from "../resolve/resolver.ts";
 import { type Binding, hasProperty, type Scope, type ScopedFile, textOf } from "../resolve/scopes.ts";
 import { isSecondaryFile, type ReadContext, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
-import { findMentions } from "./mentions.ts";
+import { findMentions, mentionsAt } from "./mentions.ts";
 import { findAliases, isSeenOutside, isWholeExport } from "./other-names.ts";
 import { type CallSubject, type Judgement, moduleNameOf, nameOfType } from "./subject.ts";
 
@@ -29,8 +29,8 @@ export interface Findings {
   imports: Spot[];
   /** For each other function or member with the subject's name: the name of its class, or none. */
   namesakes: string[];
-  /** The files that hold the name and were not parsed. */
-  unexamined: Source[];
+  /** The lines that hold one of the names searched for, in files that were not parsed. */
+  unexamined: Spot[];
 }
 
 interface Search {
@@ -39,13 +39,33 @@ interface Search {
   match: "word" | "pattern";
 }
 
-const MAX_SEARCHES = 30;
+/** `listFilesHolding` cuts a pattern at this length. */
+const MAX_PATTERN_CHARACTERS = 1000;
 const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const wordOf = (name: string) => name.replace(/^#/, "");
 /** Arguments, or the `::new` of a reference to a constructor, after any type arguments. */
 const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?(?:\(|::new\b)/;
 /** A constructor may be called with no name: `super(a)`, `this(a)`, `new this(a)`, `cls(a)`. */
 const NAMELESS_CALL = /(?<![\w$.])(?:super(?!\([^()]*\)\s*\.)|this|cls)(?=\s*\()/g;
+
+function joinSearches(searches: readonly Search[]): Search {
+  const [first] = searches;
+  if (first && searches.length === 1) return first;
+  const textsOf = (kind: Search["match"]) => searches.filter(({ match }) => match === kind).map(({ text }) => text);
+  const words = textsOf("word").map(escapeForPattern).join("|");
+  return {
+    text: [...textsOf("pattern"), ...(words ? [`(?:^|\\W)(?:${words})(?:\\W|$)`] : [])].join("|"),
+    match: "pattern",
+  };
+}
+
+/** How many of the first `searches` can run as one. A base class may have hundreds of subclasses to look for. */
+function countJoinable(searches: readonly Search[]): number {
+  let count = 1;
+  while (count < searches.length && joinSearches(searches.slice(0, count + 1)).text.length <= MAX_PATTERN_CHARACTERS)
+    count++;
+  return count;
+}
 
 export class UseFinder {
   readonly #found: Findings = {
@@ -62,6 +82,7 @@ export class UseFinder {
   /** The names under which other files may reach the subject. */
   readonly #words = new Set<string>();
   readonly #searches = new Map<string, Search>();
+  readonly #waiting: Search[] = [];
   /** For each file, the words that it has been examined for. */
   readonly #examined = new Map<string, Set<string>>();
   readonly #subtypes = new Set<Scope>();
@@ -72,7 +93,9 @@ export class UseFinder {
     this.#subject = subject;
     this.#reader = reader;
     resolver.extraExtenders.push(subject.file.source.file);
-    this.#addName(subject.bindings[0] as Binding);
+    // Every class has an `__init__`. The files that may call this one name its class or a subclass.
+    if (subject.isConstructor && subject.types.some(nameOfType)) this.#words.add(subject.name);
+    else this.#addName(subject.bindings[0] as Binding);
     for (const type of subject.types) this.#followType(type);
   }
 
@@ -82,8 +105,10 @@ export class UseFinder {
     const own = this.#subject.file;
     this.#examine(own);
     const unexamined = new Set<Source>();
-    // The map grows as aliases and subtypes turn up.
-    for (const { text, match } of this.#searches.values()) {
+    // More are added as aliases and subtypes turn up. The subject's own name goes first, alone.
+    while (this.#waiting.length > 0) {
+      const isFirst = this.#waiting.length === this.#searches.size;
+      const { text, match } = joinSearches(this.#waiting.splice(0, isFirst ? 1 : countJoinable(this.#waiting)));
       const lists = await Promise.all(scopes.map((scope) => listFilesHolding(workspace, scope, text, signal, match)));
       for await (const source of takeTurns(await this.#rank(lists.flat()), signal)) {
         const isAffordable = this.#resolver.files.has(source.file) || this.#resolver.files.characters < maxCharacters;
@@ -92,7 +117,20 @@ export class UseFinder {
     }
     const { uses, namesakes } = this.#found;
     for (const use of uses) use.judgement = this.#subject.reconsider(use.judgement, use.qualifier, namesakes);
-    return { ...this.#found, unexamined: [...unexamined].filter(({ file }) => !this.#examined.has(file)) };
+    const left = [...unexamined].filter(({ file }) => !this.#examined.has(file));
+    return { ...this.#found, unexamined: left.flatMap((source) => this.#searchedLinesIn(source)) };
+  }
+
+  #searchedLinesIn(source: Source): Spot[] {
+    const mentions = [...this.#searches.values()].flatMap(({ text, match }) =>
+      match === "word"
+        ? findMentions(source.text, text)
+        : mentionsAt(
+            source.text,
+            [...source.text.matchAll(new RegExp(text, "g"))].map(({ index }) => index),
+          ),
+    );
+    return [...new Map(mentions.map(({ line, offset }) => [line, { source, offset }])).values()];
   }
 
   /** The files in the subject's family of languages. Those that name its class or module come first, since the budget may not reach the last. */
@@ -122,8 +160,9 @@ export class UseFinder {
   }
 
   #search(text: string, match: Search["match"] = "word"): void {
-    if (text !== "" && this.#searches.size < MAX_SEARCHES && !this.#searches.has(text))
-      this.#searches.set(text, { text, match });
+    if (text === "" || this.#searches.has(text)) return;
+    this.#searches.set(text, { text, match });
+    this.#waiting.push({ text, match });
   }
 
   /** What a module exports as a whole is imported under any name, so those files are found by the module's. */

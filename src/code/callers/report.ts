@@ -7,13 +7,12 @@ import { groupBy } from "../group-by.ts";
 import type { Definition } from "../model.ts";
 import { isSecondaryFile, type Source, tryOutline } from "../source.ts";
 import type { Findings, Implementation, Spot } from "./find-uses.ts";
-import { findMentions, formatMention, type Mention, mentionsAt } from "./mentions.ts";
+import { formatMention, type Mention, mentionsAt } from "./mentions.ts";
 import type { Judgement } from "./subject.ts";
 
 export interface ReportRequest {
-  /** The definition's qualified name, its own word, and its file. */
+  /** The definition's qualified name, and its file. */
   name: string;
-  word: string;
   source: Source;
   /** True when the caller chose where to look, and wants every undecided use there. */
   listsAll: boolean;
@@ -185,7 +184,7 @@ function describeGaps(rows: readonly Row[]): string[] {
 }
 
 export async function reportUses(findings: Findings, request: ReportRequest): Promise<string[]> {
-  const { name, word, source, listsAll } = request;
+  const { name, source, listsAll } = request;
   const outlines = new Outlines();
   const rows = rowsOf(findings.uses, source);
   const ofKind = (kind: Judgement["kind"]) => rows.filter(({ judgement }) => judgement.kind === kind);
@@ -199,7 +198,6 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
     minus(left, minSize(NOTE_ROOM.most, scaleSize(left, NOTE_ROOM.share))),
   );
   const listed = new Set(wanted.slice(0, lines.length));
-  const unexamined = findings.unexamined.flatMap((each) => findMentions(each.text, word).map(() => ({ source: each })));
   const count = (label: string, items: readonly { source: Source }[]) =>
     items.length > 0 ? [`[${items.length} ${label}: ${countByFile(items)}. ${callFor(items, request)}]`] : [];
   const usingFiles = new Set(callers.map((row) => row.source.file).concat(source.file));
@@ -220,7 +218,7 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
       "undecided, not listed",
       undecided.filter((row) => !listed.has(row)),
     ),
-    ...count("lines with the name, in files that were not examined", unexamined),
+    ...count("lines with the name, in files that were not examined", findings.unexamined),
     ...describePlaces(
       "only imported or exported at",
       findings.imports.filter((spot) => !usingFiles.has(spot.source.file)),
