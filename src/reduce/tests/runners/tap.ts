@@ -1,4 +1,5 @@
-/** TAP, as node:test, tape, Mocha and Vitest print it. Only leaf tests count: a parent fails with its subtests. */
+/** TAP, as node:test, tape, node-tap, AVA, Mocha and Vitest print it. Only leaf tests count: a parent fails with its subtests. */
+import { wordSet } from "../../../command/words.ts";
 import type { Line } from "../../../text/lines.ts";
 import { anyOf, append, dedent, indentOf, seek, textAt, textsOf } from "../../scan.ts";
 import {
@@ -22,9 +23,15 @@ const PLAN = /^ *1\.\.(\d+)$/;
 const SUBTEST = /^( *)# Subtest: (.*)/;
 const COUNTS = /^# (?:tests|pass) +\d+$/;
 /** tape names each test in a comment, and its points are that test's assertions. */
-const TITLE = /^# (?!Subtest: )(\S.*)/;
+const TITLE = /^# (?!Subtest: |time=|\{ total: )(\S.*)/;
+/** node-tap lays out its subtests as node:test does, but closes with a plan and no counts. */
+const NODE_TAP_SIGN = /^TAP version 14$|^(?:not )?ok .* # time=/;
 const NODE_CRASH_END = /^Node\.js v\d/;
-const STRUCTURE = anyOf(SUBTEST, PLAN, VERSION, /^\s*\}?$/);
+const STRUCTURE = anyOf(SUBTEST, PLAN, VERSION, /^\s*\}?$|^# (?:time=|\{ total: )/);
+
+/** The YAML keys that are read by name, or that tell nothing of a cause. TAP leaves the keys to each producer. */
+const KNOWN_KEYS = wordSet(`name error message expected actual stack at location duration_ms failureType code operator
+  type exitCode signal assertion source tapCaught compare`);
 
 const unquote = (text: string) => text.replace(/^(['"`])(.*)\1$/, "$2");
 const nameOf = (text: string) => text.replace(/\\([#\\])/g, "$1");
@@ -42,7 +49,15 @@ function readDetails(texts: readonly string[]) {
     if (key) fields.set(key, field);
     else field.push(text);
   }
-  return (key: string) => fields.get(key) ?? [];
+  return fields;
+}
+
+/** The fields that only their producer knows, such as node-tap's `diff` and AVA's `details`. They may hold the cause. */
+function listOtherFields(fields: ReadonlyMap<string, string[]>): string[] {
+  return [...fields].flatMap(([key, texts]) => {
+    if (KNOWN_KEYS.has(key)) return [];
+    return texts.length === 1 ? [`${key}: ${texts[0]?.trim()}`] : dedent(texts);
+  });
 }
 
 function readFailure(name: string, block: readonly Line[]): Failure | undefined {
@@ -52,7 +67,8 @@ function readFailure(name: string, block: readonly Line[]): Failure | undefined 
     const stack = texts.findIndex((text, index) => index > 0 && text.endsWith(`: ${texts[0]?.trim()}`));
     return newFailure(name, block, chainOf(readJavaScriptError(texts.slice(Math.max(0, stack)))));
   }
-  const field = readDetails(texts.slice(1).filter((text) => text.trim() !== "..."));
+  const fields = readDetails(texts.slice(1).filter((text) => text.trim() !== "..."));
+  const field = (key: string) => fields.get(key) ?? [];
   if (field("failureType")[0] === "subtestsFailed") return undefined;
   const [first = "", ...rest] = dedent([...field("error"), ...field("message")]);
   const hasValues = rest.length > 0 || field("expected").every((text) => first.includes(text.trim()));
@@ -60,7 +76,10 @@ function readFailure(name: string, block: readonly Line[]): Failure | undefined 
     ? []
     : ["expected", "actual"].map((key) => `${key}: ${field(key).join(" ").replace(/\s+/g, " ")}`);
   const stack = [...field("stack"), ...field("at")].map((text) => `at ${text.trim()}`);
-  const message = [[...field("name"), first].join(": "), ...rest, ...values];
+  // node-tap gives the class of an error as its `type`, and makes its message the point's title.
+  const errorClass = [...field("name"), ...field("type").filter((type) => /^[A-Z]/.test(type))].slice(0, 1);
+  const heading = [...errorClass, first].filter(Boolean).join(": ");
+  const message = [...(heading ? [heading] : []), ...rest, ...values, ...listOtherFields(fields)];
   const trace = chainOf(readJavaScriptError([...message, ...stack.filter((text) => /:\d+:\d+\)?$/.test(text))]));
   const [, file, line] = /^(.+):(\d+):\d+$/.exec(field("location")[0] ?? "") ?? [];
   if (file && !trace.frames.some((frame) => frame.file === file)) trace.frames.unshift({ file, line: Number(line) });
@@ -82,6 +101,8 @@ interface Point {
   depth: number;
   /** Vitest prints a parent's point before its subtests, which it wraps in braces. */
   opensSubtests: boolean;
+  /** Node and node-tap announce a parent in a comment, and print its point after its subtests. */
+  closesSubtests: boolean;
   lines: Line[];
   /** What was printed since the point before. */
   printed: Line[];
@@ -93,18 +114,21 @@ function outcomeOf(isOk: boolean, directive: string): Point["outcome"] {
   return isOk ? "passed" : "failed";
 }
 
-function readPoint(lines: Line[], parents: readonly string[], printed: Line[]): Point {
+function readPoint(lines: Line[], parents: readonly string[], printed: Line[]): Omit<Point, "closesSubtests"> {
   const [, indent = "", not, title = "", directive = "", opens] = POINT.exec(textAt(lines, 0)) ?? [];
   const depth = Math.floor(indent.length / 4);
   const name = [...parents.slice(0, depth), nameOf(title)].join(" › ");
   return { name, outcome: outcomeOf(!not, directive), depth, opensSubtests: opens !== undefined, lines, printed };
 }
 
+const isAfterDeeper = (depth: number, earlier: readonly Point[]) => (earlier.at(-1)?.depth ?? 0) > depth;
+
 /** The points in order, the subtests that are still open after the last, and what was printed after it. */
 function readPoints(lines: readonly Line[]): { points: Point[]; parents: string[]; printed: Line[] } {
   const points: Point[] = [];
   let parents: string[] = [];
   let printed: Line[] = [];
+  const hasParentsLast = lines.some(({ text }) => SUBTEST.test(text));
   for (let index = 0, next = 1; index < lines.length; index = next++) {
     const line = lines[index] as Line;
     const [, , , title, , opens] = POINT.exec(line.text) ?? [];
@@ -112,7 +136,8 @@ function readPoints(lines: readonly Line[]): { points: Point[]; parents: string[
     if (title !== undefined || opened !== undefined) parents = parents.slice(0, Math.floor(indentOf(line.text) / 4));
     if (title !== undefined) {
       next = endOfPoint(lines, index, lines.length);
-      points.push(readPoint(lines.slice(index, next), parents, printed));
+      const point = readPoint(lines.slice(index, next), parents, printed);
+      points.push({ ...point, closesSubtests: hasParentsLast && isAfterDeeper(point.depth, points) });
       printed = [];
     } else if (!STRUCTURE.test(line.text)) printed.push({ ...line, text: nameOf(line.text.replace(/^ *# ?/, "")) });
     if (opened !== undefined) parents.push(nameOf(opened));
@@ -133,14 +158,18 @@ function nameByTitles(points: readonly Point[], lines: readonly Line[]): string 
   return [...titles.values()].findLast(Boolean);
 }
 
-/** A parent is not counted. Node prints its point after its subtests', which are deeper. */
-function reportPoint(point: Point, previous: Point | undefined, report: Report): void {
-  const { name, outcome, opensSubtests, lines, printed } = point;
-  const closesSubtests = report.runner === "node:test" && (previous?.depth ?? 0) > point.depth;
+/** Whether a parent's failure only repeats that of a subtest. Node says so itself, in the details. */
+function failsBySubtests({ name, opensSubtests, closesSubtests }: Point, { runner, failures }: Report): boolean {
+  return opensSubtests || (closesSubtests && runner !== "node:test" && Boolean(failures.at(-1)?.name.startsWith(name)));
+}
+
+/** A parent is not counted. */
+function reportPoint(point: Point, report: Report): void {
+  const { name, outcome, opensSubtests, closesSubtests, lines, printed } = point;
   if (!opensSubtests && !closesSubtests) addCount(report.counts, outcome);
   if (outcome === "skipped") report.skipped.push(name);
   report.sawFailure ||= outcome === "failed";
-  const failure = outcome === "failed" && !opensSubtests ? readFailure(name, lines) : undefined;
+  const failure = outcome === "failed" && !failsBySubtests(point, report) ? readFailure(name, lines) : undefined;
   const isCrash = failure?.message.join() === "test failed";
   // Node passes on a file's prints in one piece, so those before a result need not be that test's.
   const isOwnOutput = failure !== undefined && report.runner !== "node:test";
@@ -182,7 +211,7 @@ function findExtent(sighting: Sighting): { limit: number; end: number } {
   const last = lines.findLastIndex(
     ({ text }) => POINT.test(text) || PLAN.test(text) || SUBTEST.test(text) || text === "}",
   );
-  const limit = seek(lines, endOfPoint(lines, Math.max(at, last), lines.length), (text) => !TITLE.test(text));
+  const limit = seek(lines, endOfPoint(lines, Math.max(at, last), lines.length), (text) => !text.startsWith("# "));
   return { limit, end: limit };
 }
 
@@ -210,14 +239,15 @@ function read(whole: Sighting): Report | undefined {
   const { lines, at, command } = sighting;
   const { limit, end } = findExtent(sighting);
   const hasCounts = end > limit;
-  const isNode = seek(lines, at, /^ *# Subtest: |^# duration_ms /, end) < end;
+  const has = (pattern: RegExp) => seek(lines, at, pattern, end) < end;
+  const isNode = has(/^ *# Subtest: |^# duration_ms /) && !has(NODE_TAP_SIGN);
   if (!isNode && !hasCounts && !VERSION.test(textAt(lines, at))) return undefined;
 
   const report = newReport(isNode ? "node:test" : (/vitest|mocha/.exec(command)?.[0] ?? "tap"), at, end);
   const body = lines.slice(at, limit);
   const { points, parents, printed } = readPoints(body);
   const lastTitle = report.runner === "tap" ? nameByTitles(points, body) : undefined;
-  for (const [index, point] of points.entries()) reportPoint(point, points[index - 1], report);
+  for (const point of points) reportPoint(point, report);
   append(
     report.stray,
     printed.filter(({ text }) => text !== lastTitle),
