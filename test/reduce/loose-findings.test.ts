@@ -50,3 +50,8 @@ test("and past that, the places do", async () => {
   expect(rows(600, (index) => `${nameOf(index)}.cc`).filter((file) => !text.includes(file))).toEqual([]);
   expect(text).toContain("Dead catch");
 });
+
+test("the files that a failed check flags are all shown while a reply can hold them", async () => {
+  const lines = rows(600, (index) => `would reformat src/shop/${nameOf(index)}.py`);
+  expect(await reply(lines, "black --check .", 1)).toContain(lines.join("\n"));
+});

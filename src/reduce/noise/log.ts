@@ -51,14 +51,18 @@ function shortenPlaces(entries: LogEntry[], cwd: string | undefined): LogEntry[]
   return entries;
 }
 
+/** Where a command failed, its errors are its result. Where it shows none, its lines are: the files that a formatter flags. */
+function tokensForResults(entries: readonly LogEntry[], { maxTokens, isBudgetExplicit, exitCode }: LogContext): number {
+  if (isBudgetExplicit || (exitCode !== 0 && entries.some((entry) => entry.role === "error"))) return maxTokens;
+  return Math.max(maxTokens * RESULT_BUDGET_MULTIPLIER, exitCode ? REPLY_TOKENS : 0);
+}
+
 /** For the output of a build, an installer or a service. */
 export function reduceLog(lines: readonly Line[], context: LogContext): Span[] {
   const { maxTokens, isBudgetExplicit, exitCode, cwd, room } = context;
   const mayHaveFailed = exitCode !== 0 || context.isExitCodeLost;
   const entries = shortenPlaces(readEntries(lines, mayHaveFailed), cwd);
-  // Where a command failed and says why, its errors are its result.
-  const isExplained = exitCode !== 0 && entries.some((entry) => entry.role === "error");
-  const resultTokens = maxTokens * (isBudgetExplicit || isExplained ? 1 : RESULT_BUDGET_MULTIPLIER);
+  const resultTokens = tokensForResults(entries, context);
   return fitEntries(entries, { maxTokens, resultTokens, isStrict: isBudgetExplicit, room, mayHaveFailed });
 }
 
