@@ -47,7 +47,16 @@ test.for([
   ["pytest; ./run-tests.sh", ["PYTEST"], ["only 1 of 2 runs seen"]],
   ["pytest; python report.py", ["PYTEST"], []],
 
-  // The steps of a Makefile.
+  // A run that found nothing.
+  ["pytest; go test; true", ["PYTEST", "EMPTY GO"], ["a go run found no tests"]],
+  ["pytest && go test", ["PYTEST", "EMPTY GO"], []],
+  ["go test; true", ["EMPTY GO"], []],
+
+  // The steps of a script or a Makefile.
+  ["bash ci.sh", ["ci.sh: line 1: jest: command not found", "PYTEST"], ["a command failed at line 1"]],
+  ["./ci", ["./ci: 2: cd: can't cd to web", "PYTEST"], ["a command failed at line 1"]],
+  ["make test", ["/bin/sh: 1: cd: can't cd to web", "PYTEST"], ["a command failed at line 1"]],
+  ["./ci", ["config.yml: line 3: unknown key", "PYTEST"], []],
   ["make test", ["make: [Makefile:2: test] Error 139 (ignored)", "PYTEST"], ["make ignored a failure at line 1"]],
   ["make test", ["rm: cannot remove 'a'", "make: [Makefile:2: test] Error 1 (ignored)", "PYTEST"], []],
   ["make test", ["mkdir out", "make[1]: [Makefile:2: test] Error 1 (ignored)", "PYTEST"], []],

@@ -19,6 +19,9 @@ import { ranNoTest } from "./report.ts";
 
 /** `bash: line 1: cd: …`, `/bin/sh: 1: jest: not found`, and zsh's `cd:1: …` and `zsh:1: …`. */
 const SHELL_MESSAGE = /^(?:\S*\/)?(?:(?:ba|z|da)?sh|cd|source|\(eval\)):(?: |\d+: )(?!warning)/;
+/** In a script, bash and dash put the script's name first: `ci.sh: line 3: …`, `ci.sh: 3: …`. */
+const SCRIPT_MESSAGE =
+  /^\S+: (?:line \d+|\d+): (?:cd: |\S+: (?:(?:command )?not found|No such file|Permission denied))/;
 const PROGRAM_MESSAGE = /^([\w.+-]+)(?:\[\d+\])?: /;
 /** Git does not put its name before its complaints. */
 const GIT_MESSAGE = /^(?:fatal|error): /;
@@ -197,6 +200,14 @@ function checkRecipes({ lines, parts, reports, otherRunCount }: Evidence): strin
   return runners.some(isLost) && seen < runners.length ? `only ${seen} of ${runners.length} runs seen` : undefined;
 }
 
+/** Most runners fail when they find no test. Beside another run's pass, only the lost exit code would have said so. */
+function checkEmptyRuns({ parts, reports }: Evidence, allParts: readonly CommandPart[]): string | undefined {
+  const runners = allParts.filter((part) => part.role === "tests");
+  if (runners.length < 2 || !parts.some((part) => part.role === "tests" && isLost(part))) return undefined;
+  const empty = reports.find(({ counts }) => ranNoTest(counts) && !counts.skipped);
+  return empty && `a ${empty.runner} run found no tests`;
+}
+
 /** After a failed `cd`, the tests that passed are another folder's. */
 function checkFolderChanges({ parts, lineCount }: Evidence): string | undefined {
   const isUnheard = ({ stderr }: CommandPart) => stderr.to !== "us" || cuttingFilters(stderr, lineCount).length > 0;
@@ -209,9 +220,13 @@ function checkComplaints({ lines, reports }: LinesWithRuns, parts: readonly Comm
   const outside = [0, ...reports.map((report) => report.end)].map((from, index) =>
     lines.slice(from, reports[index]?.start),
   );
-  const complaint = [...outside.flat(), ...reports.flatMap((report) => report.stray)].find((line) =>
-    isComplaint(line, parts),
-  );
+  // A script is trusted to fail when a step does, unless its shell is seen to complain and go on.
+  const hasScript = parts.some((part) => part.isScript || part.role === "unknown");
+  const isInScript = ({ text }: Line) =>
+    hasScript && (SHELL_MESSAGE.test(text) || SCRIPT_MESSAGE.test(text.slice(0, 500)));
+  const complaint =
+    outside.flat().find((line) => isComplaint(line, parts) || isInScript(line)) ??
+    reports.flatMap((report) => report.stray).find((line) => isComplaint(line, parts));
   return complaint && `a command failed at line ${complaint.number}`;
 }
 
@@ -233,6 +248,7 @@ export function findDoubts(runs: LinesWithRuns, allParts: readonly CommandPart[]
     unfinished && `the ${unfinished.runner} run has no summary`,
     checkSummaryCount(found),
     checkOtherOutput(found),
+    checkEmptyRuns(found, allParts),
     checkIgnoredSteps(found),
     checkRecipes(found),
     checkFolderChanges(found),
