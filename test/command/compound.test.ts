@@ -141,3 +141,18 @@ test("what a package manager prints around a run is neither data nor a test's pr
   expect(await bodyOf("npm test", run)).toBe(failure);
   expect(await bodyOf("cat a.js; npm test; ls", `  code\n${run}a.js\n`)).toBe(`  code\n${failure}\na.js`);
 });
+
+test.for([
+  ["(cd api && pytest); (cd web && pytest)", ["api", "web"]],
+  ["cd api; pytest; cd ../web; pytest", ["api", "web"]],
+  ["cd api && pytest && cd ../web && pytest", ["api"]],
+  ["ruff check . && cd api && pytest", ["api"]],
+])("each run's places start from its own folder: %s", async ([command, folders]) => {
+  const failureIn = (folder) =>
+    [
+      `F [100%]\n=== FAILURES ===\n___ test_${folder} ___\n\n>   assert 0\nE   assert 0\n`,
+      `test_a.py:2: AssertionError\n1 failed in 0.04s\n`,
+    ].join("\n");
+  const { text } = await previewLog({ command, bytes: folders.map(failureIn).join(""), exit: 1, cwd: "/shop" });
+  expect(text.match(/\w+(?=\/test_a\.py:2)/g)).toEqual(folders);
+});

@@ -26,6 +26,17 @@ export interface CommandSection extends PrintedLines {
 /** A failed `cd` complains before any runner prints. */
 const OPENING_LINES = 20;
 
+/** The folder of each run: the one that all parts share, or each runner's own where every runner printed one run. */
+function foldersOfRuns(runnable: readonly CommandPart[], runCount: number): (string | undefined)[] {
+  const runners = runnable.filter((part) => part.role !== "log");
+  const folders = (runners.some((part) => part.role === "tests") ? runners : runnable).map((part) => part.folder);
+  if (new Set(folders).size === 1) return Array(runCount).fill(folders[0]);
+  // A failure ends an `&&` chain, so the later runners may not have started.
+  const isInStep = runners.length === runCount || runners.every((part) => part.exit === "kept");
+  const isOneEach = runners.every((part) => part.role === "tests" && part.runs === "once" && !part.isScript);
+  return isInStep && isOneEach ? folders.slice(0, runCount) : [];
+}
+
 function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], context: OutputContext): LinesWithRuns {
   const { parts, lines } = printed;
   const runnable = parts.filter(mayRunTests);
@@ -34,10 +45,11 @@ function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], co
   const exitCode = context.exitCode === 0 || runnable.at(-1) === allParts.at(-1) ? context.exitCode : undefined;
   const found = findRuns(printed, { ...context, exitCode });
 
-  const [folder, ...others] = new Set(runnable.map((part) => part.folder));
-  const isFolderSure = others.length === 0 && !lines.slice(0, OPENING_LINES).some((line) => isComplaint(line, parts));
-  if (isFolderSure)
-    placeFailuresUnder(folderOfRun(folderOfOnlyFailure(lines) ?? ".", folder, context.cwd), found.reports);
+  if (lines.slice(0, OPENING_LINES).some((line) => isComplaint(line, parts))) return found;
+  const failedFolder = folderOfOnlyFailure(lines) ?? ".";
+  for (const [index, folder] of foldersOfRuns(runnable, found.reports.length).entries()) {
+    placeFailuresUnder(folderOfRun(failedFolder, folder, context.cwd), found.reports.slice(index, index + 1));
+  }
   return found;
 }
 
