@@ -50,7 +50,7 @@ const GIT_VALUE_OPTIONS = wordSet("-C -c --git-dir --work-tree");
 
 /** Each is matched against the call, with a space after its last word. */
 const FAN_OUT_CALLS = [
-  /^(?:tox|nox|lerna|turbo|nx) /,
+  /^(?:tox|nox|lerna|turbo|nx|concurrently) /,
   /^npm .*(?:--workspaces|-ws|(?:-w|--workspace)\b.* (?:-w|--workspace))\b/,
   /^(?:pnpm|bun) (?:.* )?(?:-r|--recursive|--filter|-F|recursive)\b/,
   /^yarn workspaces /,

@@ -51,6 +51,16 @@ const TOOLS = [
     print: ({ name, lines }) => prefixed(`[${name}]: `, lines),
   },
   {
+    command: "bun run --filter '*' test",
+    isInterleaved: true,
+    print: ({ name, lines, exit }) => prefixed(`${name} test: `, [...lines, `Exited with code ${exit}`]),
+  },
+  {
+    command: "concurrently -n a,b first second",
+    isInterleaved: true,
+    print: ({ name, lines, exit }) => prefixed(`[${name}] `, [...lines, `./run exited with code ${exit}`]),
+  },
+  {
     command: "docker compose up",
     isInterleaved: true,
     opening: ["Attaching to a-1, b-1"],

@@ -48,8 +48,10 @@ function readTask(task: PackageTask, toolPart: CommandPart | undefined, context:
   const printed = lines.map(({ text }) => PRINTED_FOLDER.exec(text)?.[1]).find(Boolean);
   // pnpm shortens a long folder to `.../name`.
   const told = task.folder?.startsWith("...") ? undefined : (task.folder ?? banners[0]?.folder ?? printed);
+  const changedTo = parts.findLast((part) => part.role === "tests")?.folder;
   const folder =
-    folderOfRun(told, toolPart?.folder, context.cwd) ?? (isFailed ? context.findPackageFolder?.(name) : undefined);
+    folderOfRun(told ?? changedTo, toolPart?.folder, context.cwd) ??
+    (isFailed ? context.findPackageFolder?.(name) : undefined);
   placeFailuresUnder(folder, found.reports);
 
   // Yarn starts a process for a package without the script too, which prints nothing.

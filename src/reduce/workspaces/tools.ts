@@ -8,8 +8,8 @@ import { type LineMeaning, type LineRule, sortByRules, type WorkspaceOutput } fr
 
 interface WorkspaceTool {
   name: string;
-  /** Matches, from their start, lines that hardly any other program prints. */
-  signature: RegExp;
+  /** Matches, from their start, lines that hardly any other program prints. Absent where the tool has no such line. */
+  signature?: RegExp;
   /** Matches the call, for a tool that may print no such line, or whose output a pipe has cut. */
   call?: RegExp;
   /** The first rule that matches a line decides. */
@@ -98,6 +98,31 @@ const yarn: WorkspaceTool = {
   ],
 };
 
+const bun: WorkspaceTool = {
+  name: "bun",
+  signature: /^[\w./@-]+ [\w:.-]+: Exited with code \d+$/,
+  call: /^bun (?:run )?(?:--filter|-F|--workspaces)\b/,
+  rules: [
+    rule("passed", /^(?<name>[\w./@-]+) (?<task>[\w:.-]+): Exited with code 0$/),
+    rule("failed", /^(?<name>[\w./@-]+) (?<task>[\w:.-]+): (?:Exited with code \d+|Signaled with code \w+)$/),
+    rule("output", /^(?<name>[\w./@-]+) (?<task>[\w:.-]+?):(?: (?<text>.*))?$/s),
+  ],
+};
+
+/** Any service's log may read `[web] … exited with code 1`, so only the call tells. */
+const concurrently: WorkspaceTool = {
+  name: "concurrently",
+  call: /^concurrently /,
+  rules: [
+    rule("passed", /^\[(?<name>[\w:./@-]+) *\] (?<script>.+) exited with code 0$/),
+    rule("failed", /^\[(?<name>[\w:./@-]+) *\] (?<script>.+) exited with code \d+$/),
+    // With `--kill-others`, it stops a server once the tests are done.
+    rule("starts", /^\[(?<name>[\w:./@-]+) *\] (?<script>.+) exited with code SIGTERM$/),
+    rule("output", /^\[(?<name>[\w:./@-]+) *\](?: (?<text>.*))?$/s),
+    rule("routine", /^--> Sending \w+ to other processes/),
+  ],
+};
+
 const compose: WorkspaceTool = {
   name: "docker compose",
   signature: /^Attaching to [\w.-]+[-_]\d/,
@@ -143,9 +168,9 @@ const nox: WorkspaceTool = {
 };
 
 /** Where two signatures match, the earlier tool wins: it is the one that may start the later. */
-const WORKSPACE_TOOLS: readonly WorkspaceTool[] = [compose, turbo, nx, yarn, pnpm, tox, nox];
+const WORKSPACE_TOOLS: readonly WorkspaceTool[] = [compose, concurrently, turbo, nx, yarn, bun, pnpm, tox, nox];
 
-const ANY_SIGNATURE = anyAtStart(WORKSPACE_TOOLS.map((tool) => tool.signature));
+const ANY_SIGNATURE = anyAtStart(WORKSPACE_TOOLS.flatMap((tool) => tool.signature ?? []));
 
 /** Sorts the lines by package. Gives undefined when no workspace tool printed them. */
 export function readWorkspace(printed: PrintedLines): WorkspaceOutput | undefined {
@@ -155,7 +180,8 @@ export function readWorkspace(printed: PrintedLines): WorkspaceOutput | undefine
   const calls = parts.map(({ program, args }) => [program, ...args].join(" ").slice(0, 500));
   const signed = lines.filter((line) => ANY_SIGNATURE.test(line.text));
   const tool = WORKSPACE_TOOLS.find(
-    ({ signature, call }) => signed.some((line) => signature.test(line.text)) || calls.some((each) => call?.test(each)),
+    ({ signature, call }) =>
+      signed.some((line) => signature?.test(line.text)) || calls.some((each) => call?.test(each)),
   );
   const output = tool && sortByRules(tool.name, lines, tool.rules);
   return output?.tasks.length ? output : splitAtBanners(printed);
