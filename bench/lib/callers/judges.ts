@@ -53,7 +53,7 @@ const LANGUAGES = {
   Java: { files: /(?<!module-info)\.java$/, judge: judgeByJavac, fetch: mavenSource },
 };
 
-/** The resolver was written against the first set, and corrected after a run of the second. The third has led to no change. */
+/** The resolver was written against the first set, and corrected after a run of the second. The third is held out. */
 export const PACKAGES = {
   development: {
     TypeScript: ["rxjs@7.8.1", "@tanstack/query-core@5.62.0", "mobx@6.13.5"],
