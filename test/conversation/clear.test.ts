@@ -275,3 +275,111 @@ test("a changed setting waits for the next turn", () => {
   expect(talk.sent()[0]).toBe(thinned);
   expect(talk.nextTurn()[0]).toBe(numbered(LINES));
 });
+
+test.for([
+  ["AGENT.md", false],
+  ["/p/.claude/command/ship.md", false],
+  ["/p/.claude/plan/cart.md", false],
+  ["/p/skill/deploy/steps.md", false],
+  ["/p/AGENTS.md.bak", true],
+])("a read of %s is cleared: %s", ([file, clears]) => {
+  const talk = new Talk();
+  talk.read(file, LINES);
+  expect(isCleared(talk.nextTurn(COLD)[0])).toBe(clears);
+});
+
+test("a file that only mentions a reminder is cleared", () => {
+  const talk = new Talk();
+  talk.read("a.ts", LINES.with(9, "strip('<system-reminder>');"));
+  expect(isCleared(talk.nextTurn(COLD)[0])).toBe(true);
+});
+
+test("a view of several files stays while any of them is worked on", () => {
+  for (const command of ["cat done.ts cart.ts", "cat cart.ts done.ts"]) {
+    const talk = new Talk();
+    talk.edit("done.ts");
+    talk.nextTurn();
+    talk.nextTurn();
+    talk.shell(command, OUTPUT);
+    talk.edit("cart.ts");
+    expect(talk.nextTurn(COLD)[1], command).toBe(OUTPUT);
+  }
+});
+
+test.for([
+  [2, false],
+  [3, true],
+])("with a warm cache, the read of a file written %i edits before the last is cleared: %s", ([edits, clears]) => {
+  const talk = new Talk();
+  talk.read("cart.ts", LINES);
+  talk.edit("cart.ts");
+  for (let count = 0; count < edits; count++) talk.edit("other.ts");
+  expect(isCleared(talk.nextTurn()[0])).toBe(clears);
+});
+
+test("late in a conversation, a new read stays for what comes next, whatever was edited or printed around it", () => {
+  const talk = new Talk();
+  talk.idle(25);
+  talk.edit("edited.ts");
+  talk.nextTurn();
+  talk.nextTurn();
+  talk.read("edited.ts", LINES);
+  talk.shell("./report", codeLines(4000, "row").join("\n"));
+  expect(talk.nextTurn().slice(-2).map(isCleared)).toEqual([false, true]);
+});
+
+test("a read stays for what comes next although another file was edited since", () => {
+  const talk = new Talk();
+  talk.read("next.ts", LINES);
+  talk.edit("other.ts");
+  expect(isCleared(talk.nextTurn()[0])).toBe(false);
+});
+
+test("results that save little more than their tombstones cost are not worth a clearing", () => {
+  const talk = new Talk();
+  for (const word of "abcdefghi") talk.shell(`./${word}`, codeLines(9, word).join("\n"));
+  expect(talk.nextTurn(COLD).some(isCleared)).toBe(false);
+});
+
+test("two reports of no caching tell", () => {
+  const talk = new Talk();
+  talk.events.push({ kind: "usage", ...UNCACHED }, { kind: "usage", ...UNCACHED });
+  talk.shell("./report", OUTPUT);
+  expect(isCleared(talk.nextTurn(LONG_ANSWER)[0])).toBe(true);
+});
+
+test("several messages from the user open one turn, and a note from the host opens none", () => {
+  const talk = new Talk();
+  talk.read("cart.ts", LINES);
+  talk.edit("cart.ts");
+  talk.shell("./report", output("row"));
+  talk.events.push({ kind: "request", atSeconds: 9 }, { kind: "note", text: "Use tabs." });
+  expect(talk.sent().some(isCleared)).toBe(false);
+  for (const text of ["Go on.", "And test it."]) talk.events.push({ kind: "user", text, atSeconds: 9000 });
+  expect(talk.sent().map(isCleared)).toEqual([false, false, true]);
+});
+
+test("thinking from before a tombstone stays valid, and holds back the next clearing", () => {
+  const talk = new Talk();
+  talk.thinks = true;
+  talk.usage = { tokens: 150_000, cachedTokens: 90_000 };
+  talk.shell("./first", OUTPUT);
+  talk.nextTurn();
+  expect(talk.rewrites.progress.clearings[0].voidedThinking).toEqual(["thought 1"]);
+  talk.thinks = false;
+  talk.usage = CACHED;
+  talk.shell("./second", output("second"));
+  expect(isCleared(talk.nextTurn()[1])).toBe(false);
+});
+
+test("thinking that a clearing has voided no longer holds back the next", () => {
+  const talk = new Talk();
+  talk.usage = { tokens: 150_000, cachedTokens: 90_000 };
+  talk.shell("./first", OUTPUT);
+  talk.thinks = true;
+  talk.nextTurn();
+  talk.thinks = false;
+  talk.usage = CACHED;
+  talk.shell("./second", output("second"));
+  expect(talk.nextTurn().map(isCleared)).toEqual([true, true]);
+});

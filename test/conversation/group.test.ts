@@ -157,3 +157,114 @@ test.for([
 ])("%s does not repeat its call's path in %j", ([tool, text, expected]) => {
   expect(new Talk().call(tool, { file_path: "/p/src/a.ts" }, text)).toBe(expected);
 });
+
+test("with grouping off, a confirmation keeps its path", () => {
+  const text = "File created successfully at: /p/src/a.ts";
+  expect(new Talk({ group: false }).call("Write", { file_path: "/p/src/a.ts" }, text)).toBe(text);
+});
+
+test("the host's remarks around a long search stay, and the hits between them are grouped", () => {
+  const before = ["<persisted-output>", "Output too large (90KB).", "Preview (first 2KB):", "Found 120 matches"];
+  const after = ["...", "</persisted-output>"];
+  expect(search(...before, `${CART}:3:a`, `${CART}:9:b`, ...after)).toEqual([
+    ...before,
+    `${CART}:`,
+    "3:a",
+    "9:b",
+    ...after,
+  ]);
+});
+
+test.for([
+  "total(items)",
+  "totals[0]",
+  "log('Found 3 totals')",
+  "log('No files found')",
+  "log('Output too large')",
+  "showPreview (total)",
+  "tag = <persisted-output>",
+  "and so on...",
+])("a last hit on %j is not taken for a remark of the host's", (text) => {
+  expect(search(`${CART}:3:a`, `${CART}:5:b`, `${CART}:9:${text}`)).toEqual([`${CART}:`, "3:a", "5:b", `9:${text}`]);
+});
+
+test.for(["(shop)", "[id]", "...rest"])("nor is a path in the folder %s", (folder) => {
+  const inside = `${folder}/components/checkout/`;
+  expect(list(`${inside}a.ts`, `${inside}b.ts`, "README.md")).toEqual([`${inside}:`, "  a.ts", "  b.ts", "README.md"]);
+});
+
+test.for(["  count--", "-- a comment", "  else:", "key: value", "url:port", "  // Found it", "  // No tax", ""])(
+  "the context line %j needs no number",
+  (text) => {
+    expect(search(`${CART}:1:hit`, `${CART}-2-${text}`, `${CART}-3-end`)).toEqual([`${CART}:`, "1:hit", text, "end"]);
+  },
+);
+
+test("a blank line that ends the last context keeps its number", () => {
+  expect(search(`${CART}:1:hit`, `${CART}-2-a`, `${CART}-3-`)).toEqual([`${CART}:`, "1:hit", "a", "3-"]);
+});
+
+test("numbers of several digits are read in every form", () => {
+  expect(search("101-one", "102-two", "103:hit", "104-four")).toEqual(["101-one", "two", "103:hit", "four"]);
+  expect(search("a.py:", "  Line 103: a", "  Line 109: b")).toEqual(["a.py:", "103:a", "109:b"]);
+});
+
+test("a path may start with a drive", () => {
+  const file = `C:/dev/${CART}`;
+  expect(search(`${file}:3:a`, `${file}:9:b`)).toEqual([`${file}:`, "3:a", "9:b"]);
+  expect(list("C:/dev/shop/a.ts", "C:/dev/shop/b.ts")).toEqual(["C:/dev/shop/:", "  a.ts", "  b.ts"]);
+});
+
+test("counts, and names with spaces, are grouped like other paths", () => {
+  expect(search("docs/user/guide/first steps.md:12", "docs/user/guide/faq.md:3")).toEqual([
+    "docs/user/guide/:",
+    "  first steps.md:12",
+    "  faq.md:3",
+  ]);
+});
+
+test("paths stay whole where their shared folder would save little", () => {
+  const folder = "packages/shop/src/checkout/";
+  expect(search(...hitsOf(`${folder}a.ts`), ...hitsOf(`${folder}b.ts`))).toContain(`${folder}b.ts:`);
+  expect(list(`${folder}a.ts`, `${folder}b.ts`)).toEqual([`${folder}:`, "  a.ts", "  b.ts"]);
+});
+
+test("a listed folder keeps its own line above its files", () => {
+  const root = "/home/dev/projects/accounting/services/";
+  expect(list(`${root}api/`, `${root}api/a.py`, `${root}api/b.py`)).toEqual([
+    `[in ${root}]`,
+    "api/",
+    "api/:",
+    "  a.py",
+    "  b.py",
+  ]);
+});
+
+test("absolute and relative paths share no folder", () => {
+  expect(list("/home/dev/shop/a.ts", "/home/dev/shop/b.ts", "c.ts")).toEqual([
+    "/home/dev/shop/:",
+    "  a.ts",
+    "  b.ts",
+    "c.ts",
+  ]);
+});
+
+test.for([
+  [["a.py:", "  Line 3: a", "  Line 4: b", "Skipped a large file", "  Line 9: c"]],
+  [["a.py:", "  Line 3: a", "  Line 4: b", "Could not read these:", "b.py:", "  Line 9: c"]],
+  [["a.py:", "  Line 3: a", "  Line 4: b", "Stopped at  Line 9: too long"]],
+  [[...hitsOf(CART), "error: b.ts:3:unreadable"]],
+  [[`${CART}:total`, `${CART}:sum`, "packages/shop/src/order.ts"]],
+])("a search with a line that is not understood loses none: %j", ([lines]) => {
+  expect(search(...lines)).toEqual(lines);
+});
+
+test.for(["see b.ts:3: moved", "--- b.ts", "done --"])("in a command, the line %j ends a block of hits", (line) => {
+  const grouped = shell("grep -rn total; ./check", ...hitsOf(CART, 5), line);
+  expect([grouped[0], ...grouped.slice(-2)]).toEqual([`${CART}:`, "31:  total += 4;", line]);
+});
+
+test("hits with no path are known by numbers of any length", () => {
+  const lines = [...hitsOf(CART, 9), "140:total"];
+  expect(shell("grep -rn total src; grep -n total b.ts", ...lines)).toEqual(lines);
+});

@@ -302,23 +302,46 @@ test("a file of lines that all repeat still shows where one changed", () => {
   expect(text.split("\n").length).toBeLessThan(20);
 });
 
-const MARKER = "[lines 1-57 are unchanged: lines 1-57 of the earlier read]";
+test("with thinning off, the lines beside a pointer keep the host's numbers", () => {
+  const text = afterEdit({ thin: false }).read("src/cart.ts", LINES.with(60, NEW), { offset: 11 });
+  expect(text.split("\n").slice(2, -1).join("\n")).toBe(numbered(LINES.with(60, NEW).slice(57, 64), 58));
+});
 
 test.for([
-  ["Write", { file_path: "a.ts", content: `a\n${MARKER}\nb` }, true],
-  ["edit", { filePath: "a.ts", oldString: "a", newString: "  [… 328 similar, lines 4-331]" }, true],
-  [
-    "edit",
-    { path: "a.ts", edits: [{ oldText: "a", newText: "[thresh: cleared 9 lines of output, recall abc]" }] },
-    true,
-  ],
-  ["apply_patch", { patchText: `*** Begin Patch\n*** Update File: a.ts\n+${MARKER}\n*** End Patch` }, true],
-  ["apply_patch", { patchText: `*** Begin Patch\n*** Update File: a.ts\n-${MARKER}\n*** End Patch` }, false],
-  ["Edit", { file_path: "a.ts", old_string: `a\n${MARKER}`, new_string: `b\n${MARKER}` }, false],
-  ["Write", { file_path: "a.ts", content: `const note = "${MARKER}";\n[1, 2]` }, false],
-])("%s with %j warns of a copied marker: %s", ([tool, args, warns]) => {
-  expect(
-    /^Done\.\n\[thresh: warning: the file now holds the marker "\[/.test(new Talk().call(tool, args, "Done.")),
-  ).toBe(warns);
-  expect(new Talk().call(tool, args, "Refused.", { isError: true })).toBe("Refused.");
+  ["packages/shop/src/cart.ts", "", "packages/shop/src/cart.ts, lines 1-214"],
+  ["C:\\dev\\shop\\src\\cart.ts", "", "src/cart.ts, lines 1-214"],
+  ["cart.ts", "<path>cart.ts</path>\n", "<path>cart.ts</path>"],
+])("a repeated read of %s under the header %j is titled %j", ([path, header, title]) => {
+  const talk = new Talk();
+  const [, text] = [1, 2].map(() => talk.call("read", { path }, header + numbered(LINES)));
+  expect(text.split("\n").slice(0, -1)).toEqual([title]);
+});
+
+test.for(["[120 more lines in file. Use offset=215 to continue.]", "... (120 more lines, use offset=215)"])(
+  "the footer %j stays after a pointer",
+  (footer) => {
+    const talk = new Talk();
+    const read = (lines) => talk.call("read", { path: "a.ts" }, [...lines, footer].join("\n"), { isNumbered: false });
+    read(LINES);
+    expect(read(LINES.with(0, NEW)).split("\n")).toEqual([
+      "a.ts, lines 1-214",
+      NEW,
+      ...LINES.slice(1, 4),
+      "[lines 5-214 are unchanged: lines 5-214 of the earlier read. Read again for all of it.]",
+      footer,
+    ]);
+  },
+);
+
+test("a line that only mentions a reminder does not end what is compared", () => {
+  const talk = new Talk();
+  const text = LINES.with(9, "strip('<system-reminder>');").join("\n");
+  talk.shell("cat a.ts", text);
+  expect(talk.shell("cat a.ts", text)).toMatch(/^\[214 lines are unchanged: .*\]$/);
+});
+
+test("a command is quoted on one line", () => {
+  const talk = new Talk();
+  talk.shell(" cd api &&\n    ./report\n", LINES.join("\n"));
+  expect(talk.shell("./report", LINES.join("\n"))).toContain("output of `cd api && ./report`");
 });

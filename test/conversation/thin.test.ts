@@ -87,3 +87,22 @@ test("where the numbers stop running, the rest stays as it is", () => {
   expect(text.endsWith(`\n60\t${codeLines(60)[59]}\n${rest}`)).toBe(true);
   expect(text).not.toContain("\n59\t");
 });
+
+test.for(["pears 12\tkg", "port 80: http", "    user@12", "@12px"])("a file with the line %j is thinned", (line) => {
+  const lines = codeLines(90).with(40, line);
+  expect(new Talk().read("a.txt", lines)).toContain(`\n${line}\n${lines[41]}\n`);
+});
+
+test("a header of five lines, with numbers of its own, does not stop the thinning", () => {
+  const header = "Warning 1: the file is large\n".repeat(5);
+  const text = new Talk().call("Read", { file_path: "a.ts" }, header + numbered(codeLines(90)));
+  expect(text.startsWith(`${header}${THINNING_NOTE}\n1\t`)).toBe(true);
+});
+
+test("the first thinned read explains itself, whatever came before it", () => {
+  const talk = new Talk();
+  talk.read("short.ts", codeLines(3));
+  talk.shell("./report", THINNING_NOTE);
+  talk.read("notes.md", [...codeLines(90), THINNING_NOTE]);
+  expect(talk.read("a.ts", codeLines(200)).split("\n")[0]).toBe(THINNING_NOTE);
+});
