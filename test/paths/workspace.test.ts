@@ -76,6 +76,10 @@ test("a link counts by its own name and by where it leads", () => {
   expect(workspace.resolve(".env", { mayBeDenied: true })).toBe(path.join(root, ".env"));
 });
 
+test("a near miss of a secret file's name does not reveal that the file exists", () => {
+  expect(() => new Workspace([emptyFiles("deploy.key")]).resolve("deploy.ke")).toThrow("Relative paths start at");
+});
+
 test("a missing file's message suggests its neighbours, but none that is refused or outside", () => {
   const top = emptyFiles("app/src/cart.ts", "app/src/card.ts", "app/src/cart.key", "gone2");
   const root = path.join(top, "app");
