@@ -102,7 +102,7 @@ describe.for(Object.keys(SETUPS))("%s", (name) => {
     expect(user.threshOn(newNode(), "replay").stdout).toContain("Thresh had already shortened 1 conversation");
   });
 
-  // Claude Code clears in a terminal only, which claude-code.test.ts covers.
+  // Claude Code clears in a terminal only, which claude-plugin.test.ts covers.
   test.skipIf(name === "claude")(
     "old results go where a turn opens, with the thinking after them, and stay gone",
     async () => {

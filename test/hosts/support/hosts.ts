@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { rgPath } from "@vscode/ripgrep";
 import { newNode } from "../new-node.ts";
 import { startModel } from "./model.ts";
 
@@ -124,7 +125,8 @@ export function makeUser(scratch, project, { isOnPath = false } = {}) {
   // pyenv's shims find their Pythons through the real home.
   const python = spawnSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).stdout;
   const folders = [...(isOnPath ? [makeBin(home)] : []), path.dirname(python?.trim() || process.execPath)];
-  const PATH = [...folders, process.env.PATH].join(path.delimiter);
+  // OpenCode downloads ripgrep where it finds none.
+  const PATH = [...folders, process.env.PATH, path.dirname(rgPath)].join(path.delimiter);
   const env = { PATH, HOME: home, TMPDIR: path.join(home, "tmp"), PWD: project };
   const threshOn = (node, ...words) => spawnSync(node, [CLI, ...words], { cwd: project, env, encoding: "utf8" });
   return {
