@@ -208,6 +208,8 @@ test("a file past the parse limit is counted when it holds only another name for
     ...Object.fromEntries(fillers),
   });
   expect((await slice("till.py", "pay", { callers_only: true })).text).toMatch(/not examined: use\.py 2/);
+  // The call that the note gives must learn the alias from a file outside its path.
+  expect(rowsIn((await slice("use.py", "till.py:pay", { callers_only: true })).text)).toEqual(["use.py:2 uses"]);
 });
 
 test("a constructor's callers are not looked for in every file that has a constructor, nor any callers in prose", async () => {

@@ -33,13 +33,14 @@ export interface CallersRequest {
 
 function withinScopes(findings: Findings, scopes: readonly FileScope[]): Findings {
   const isWanted = ({ source }: { source: Source }) => scopes.some((scope) => isInside(scope.path, source.file));
-  const { uses, implementations, strings, imports } = findings;
+  const { uses, implementations, strings, imports, unexamined } = findings;
   return {
     ...findings,
     uses: uses.filter(isWanted),
     implementations: implementations.filter(isWanted),
     strings: strings.filter(isWanted),
     imports: imports.filter(isWanted),
+    unexamined: unexamined.filter(isWanted),
   };
 }
 
@@ -59,7 +60,11 @@ async function findUses(
     const [first, ...others] = file ? bindingsOfDefinitions(file, extents) : [];
     if (!first) return undefined;
     const finder = new UseFinder(resolver, new CallSubject(resolver, [first, ...others]), reader);
-    const findings = await finder.find(scopes, isNarrowed ? PARSED_CHARACTERS.narrowed : PARSED_CHARACTERS.usual);
+    const around = isNarrowed ? reader.workspace.projectAround(source.file).map((path) => ({ path })) : [];
+    const findings = await finder.find(
+      { scopes, around },
+      isNarrowed ? PARSED_CHARACTERS.narrowed : PARSED_CHARACTERS.usual,
+    );
     // Uses inside an installed package are not the project's.
     return isNarrowed || tree.opensPackages ? withinScopes(findings, scopes) : findings;
   });

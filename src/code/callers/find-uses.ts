@@ -8,7 +8,7 @@ import type { Resolver } from "../resolve/resolver.ts";
 import { type Binding, hasProperty, type Scope, type ScopedFile, textOf } from "../resolve/scopes.ts";
 import { isSecondaryFile, type ReadContext, type Source, takeTurns } from "../source.ts";
 import { familyOf, findLanguage } from "../syntax/languages.ts";
-import { findMentions, mentionsAt } from "./mentions.ts";
+import { findMentions, type Mention, mentionsAt } from "./mentions.ts";
 import { findAliases, isSeenOutside, isWholeExport } from "./other-names.ts";
 import { type CallSubject, type Judgement, moduleNameOf, nameOfType } from "./subject.ts";
 
@@ -33,6 +33,12 @@ export interface Findings {
   unexamined: Spot[];
 }
 
+export interface SearchArea {
+  scopes: readonly FileScope[];
+  /** The rest of the project, which is searched only for the aliases and subtypes that `scopes` may use. */
+  around: readonly FileScope[];
+}
+
 interface Search {
   /** A word, or a pattern, that a file must hold. */
   text: string;
@@ -45,6 +51,8 @@ const escapeForPattern = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "
 const wordOf = (name: string) => name.replace(/^#/, "");
 /** Arguments, or the `::new` of a reference to a constructor, after any type arguments. */
 const STARTS_CALL = /^\s*(?:<[^()]*>|\[[^()]*\])?(?:\(|::new\b)/;
+/** A line that may give a name another, or a subtype. */
+const MAY_RENAME = /\b(?:as|default|exports|require|class|extends|implements)\b|^\s*\w+: \w+,?\s*$/;
 /** A constructor may be called with no name: `super(a)`, `this(a)`, `new this(a)`, `cls(a)`. */
 const NAMELESS_CALL = /(?<![\w$.])(?:super(?!\([^()]*\)\s*\.)|this|cls)(?=\s*\()/g;
 
@@ -65,6 +73,18 @@ function countJoinable(searches: readonly Search[]): number {
   while (count < searches.length && joinSearches(searches.slice(0, count + 1)).text.length <= MAX_PATTERN_CHARACTERS)
     count++;
   return count;
+}
+
+function linesMatching({ text: code }: Source, searches: readonly Search[]): Mention[] {
+  const mentions = searches.flatMap(({ text, match }) =>
+    match === "word"
+      ? findMentions(code, text)
+      : mentionsAt(
+          code,
+          [...code.matchAll(new RegExp(text, "g"))].map(({ index }) => index),
+        ),
+  );
+  return [...new Map(mentions.map((mention) => [mention.line, mention])).values()];
 }
 
 export class UseFinder {
@@ -100,17 +120,16 @@ export class UseFinder {
   }
 
   /** Files are parsed until `maxCharacters` of source have been, those that lookups lead to included. */
-  async find(scopes: readonly FileScope[], maxCharacters: number): Promise<Findings> {
-    const { workspace, signal } = this.#reader;
+  async find(area: SearchArea, maxCharacters: number): Promise<Findings> {
+    const { signal } = this.#reader;
     const own = this.#subject.file;
     this.#examine(own);
     const unexamined = new Set<Source>();
     // More are added as aliases and subtypes turn up. The subject's own name goes first, alone.
     while (this.#waiting.length > 0) {
       const isFirst = this.#waiting.length === this.#searches.size;
-      const { text, match } = joinSearches(this.#waiting.splice(0, isFirst ? 1 : countJoinable(this.#waiting)));
-      const lists = await Promise.all(scopes.map((scope) => listFilesHolding(workspace, scope, text, signal, match)));
-      for await (const source of takeTurns(await this.#rank(lists.flat()), signal)) {
+      const searches = this.#waiting.splice(0, isFirst ? 1 : countJoinable(this.#waiting));
+      for await (const source of takeTurns(await this.#sourcesFor(searches, area), signal)) {
         const isAffordable = this.#resolver.files.has(source.file) || this.#resolver.files.characters < maxCharacters;
         if (!isAffordable || !this.#examineSource(source)) unexamined.add(source);
       }
@@ -118,19 +137,23 @@ export class UseFinder {
     const { uses, namesakes } = this.#found;
     for (const use of uses) use.judgement = this.#subject.reconsider(use.judgement, use.qualifier, namesakes);
     const left = [...unexamined].filter(({ file }) => !this.#examined.has(file));
-    return { ...this.#found, unexamined: left.flatMap((source) => this.#searchedLinesIn(source)) };
+    return {
+      ...this.#found,
+      unexamined: left.flatMap((source) =>
+        linesMatching(source, [...this.#searches.values()]).map(({ offset }) => ({ source, offset })),
+      ),
+    };
   }
 
-  #searchedLinesIn(source: Source): Spot[] {
-    const mentions = [...this.#searches.values()].flatMap(({ text, match }) =>
-      match === "word"
-        ? findMentions(source.text, text)
-        : mentionsAt(
-            source.text,
-            [...source.text.matchAll(new RegExp(text, "g"))].map(({ index }) => index),
-          ),
-    );
-    return [...new Map(mentions.map(({ line, offset }) => [line, { source, offset }])).values()];
+  async #sourcesFor(searches: readonly Search[], { scopes, around }: SearchArea): Promise<Source[]> {
+    const { workspace, signal } = this.#reader;
+    const { text, match } = joinSearches(searches);
+    const sourcesIn = async (folders: readonly FileScope[]) => {
+      const lists = await Promise.all(folders.map((scope) => listFilesHolding(workspace, scope, text, signal, match)));
+      return this.#rank(lists.flat());
+    };
+    const mayRename = (source: Source) => linesMatching(source, searches).some((line) => MAY_RENAME.test(line.text));
+    return [...new Set([...(await sourcesIn(scopes)), ...(await sourcesIn(around)).filter(mayRename)])];
   }
 
   /** The files in the subject's family of languages. Those that name its class or module come first, since the budget may not reach the last. */
