@@ -341,3 +341,9 @@ test("the members that a callback in a top-level call's object returns are outli
   });
   expect((await skeleton("api.ts")).text).toMatch(/^ +3-7 get0: build\.query/m);
 });
+
+test("a name that a bare call is only passed is no second definition of it", async () => {
+  const { slice } = await openFiles({ "app.js": 'const side = "top";\nplace({\n  side,\n  retries: 3,\n});\n' });
+  expect((await slice("app.js", "side")).text).toBe('app.js:1-1\nconst side = "top";\n');
+  expect(headersIn(await slice("app.js", "retries"))).toEqual(["app.js:4-4"]);
+});

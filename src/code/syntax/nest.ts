@@ -65,10 +65,11 @@ function frameFor(item: Item, outer: Frame, rules: Rules): Frame {
 function isListed(found: CapturedDefinition, outer: Frame, source: string): boolean {
   if (found.role !== "argument") return outer.visibility === "all" || found.kind !== "value";
   // The options of a bare statement, as in `app.use(cors({ origin }))`, define nothing unless they take lines of their own.
+  // Nor does a lone name among them, which only passes on what is defined elsewhere.
   const isInDefinition = Number.isFinite(outer.end);
-  return (
-    outer.isTopLevel && (isInDefinition || /\n[ \t]*$/.test(source.slice(Math.max(0, found.start - 40), found.start)))
-  );
+  const startsLine = /\n[ \t]*$/.test(source.slice(Math.max(0, found.start - 40), found.start));
+  const isLoneName = /^[\w$]+$/.test(source.slice(found.start, found.end));
+  return outer.isTopLevel && (isInDefinition || (startsLine && !isLoneName));
 }
 
 function withoutDecoratorArguments(
