@@ -40,7 +40,7 @@ test.for([
   ["NotebookEdit", { notebook_path: "src/cart.ts" }],
   ["create", { path: "src/cart.ts" }],
   ["Write", { file_path: "src\\cart.ts" }],
-  ["patch", { dryRun: false, reason: "Round it", patchText: patch("*** Update File: src/cart.ts\r", "-a", "+b") }],
+  ["patch", { dryRun: false, reason: "Round it", patchText: patch("*** Update File: src/cart.ts \r", "-a", "+b") }],
   ["apply_patch", patch("*** Add File: notes.md", "+*** Update File: other.ts", "*** Delete File: src/cart.ts")],
 ])("%s with %j is work on cart.ts, whose read then stays", ([name, args]) => {
   const talk = new Talk();

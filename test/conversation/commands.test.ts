@@ -19,6 +19,7 @@ test.for([
   ["more 01.sql", "01.sql"],
   ["nl setup.php", "setup.php"],
   ["Get-Content src/a.ts", "src/a.ts"],
+  ["cat main.cpp", "main.cpp"],
   ["cat 1password.md", "1password.md"],
   ["cat /home/dev/p/a.ts", "p/a.ts"],
   ["cat ../../src/a.ts", "/home/dev/src/a.ts"],

@@ -29,12 +29,16 @@ test.for([
   expect([hidden[0][0], hidden.at(-1)[1]]).toEqual([1, 120]);
 });
 
-test("an undone change is shown when it was seen through cat", () => {
+/** LINES with twenty of them rewritten from each of these indexes. */
+const rewrittenAt = (...starts) =>
+  starts.reduce((lines, at) => lines.toSpliced(at, 20, ...codeLines(20, `from${at}x`)), LINES);
+
+test("undone changes are shown when they were seen through cat", () => {
   const talk = new Talk();
   talk.read("a.ts", LINES);
-  talk.shell("cat a.ts", LINES.with(0, NEW).with(60, NEW).with(119, NEW).join("\n"));
+  talk.shell("cat a.ts", rewrittenAt(0, 50, 100).join("\n"));
   talk.edit("a.ts");
-  expect(rangesIn(talk.read("a.ts", LINES))).toEqual(["5-57=5-57", "65-116=65-116"]);
+  expect(rangesIn(talk.read("a.ts", LINES))).toEqual(["24-47=24-47", "74-97=74-97"]);
 });
 
 test("a part of the file that sed showed says nothing about the lines before it", () => {
@@ -46,10 +50,12 @@ test("a part of the file that sed showed says nothing about the lines before it"
 
 test("the latest view of a file counts, whichever call gave it", () => {
   const talk = new Talk();
-  talk.shell("cat a.ts", LINES.join("\n"));
-  talk.read("a.ts", LINES.with(60, NEW));
+  talk.read("a.ts", LINES);
+  talk.read("a.ts", rewrittenAt(50), { limit: 500 });
   talk.edit("a.ts");
-  expect(talk.shell("cat a.ts", LINES.join("\n"))).toContain(LINES[60]);
+  talk.read("a.ts", LINES);
+  talk.edit("a.ts");
+  expect(talk.read("a.ts", rewrittenAt(50))).toContain(rewrittenAt(50)[60]);
 });
 
 test("the place of removed lines is shown in a range too", () => {
@@ -88,12 +94,18 @@ test("a short block that moved to the end counts as new", () => {
   expect(lastOf([...LINES, ...BLOCK], [...BLOCK, ...LINES])).toEqual(["16-129=4-117"]);
 });
 
-test("of other commands' outputs the newest is named, and what one lacks is found in the next", () => {
+test("another command's output that differs is no change, so its lines are looked for in older ones", () => {
   const talk = new Talk();
   talk.shell("./old", LINES.join("\n"));
-  talk.shell("./new", codeLines(40, "other").join("\n"));
-  talk.shell("./newer", [...LINES.slice(0, 3), ...codeLines(40, "more")].join("\n"));
+  talk.shell("./new", [...LINES.slice(0, 3), ...codeLines(40, "more")].join("\n"));
   expect(talk.shell("./all", LINES.join("\n"))).toMatch(/lines \d-120 of the earlier output of `\.\/old`/);
+});
+
+test("of two commands that both showed the lines, the newer is named", () => {
+  const talk = new Talk();
+  for (const command of ["./old", "./new", "./new"]) talk.shell(command, LINES.join("\n"));
+  talk.idle(1);
+  expect(talk.shell("./all", LINES.join("\n"))).toContain("output of `./new`");
 });
 
 test.for([

@@ -25,9 +25,9 @@ test.for([
   ["Write", { file_path: "a.md", content: `A pointer reads ${MARKER}\n${MARKER} is a pointer` }, false],
   ["Write", { file_path: "a.diff", content: `+${MARKER}` }, false],
 ])("%s with %j warns of a copied marker: %s", ([tool, args, warns]) => {
-  expect(
-    /^Done\.\n\[thresh: warning: the file now holds the marker "\[/.test(new Talk().call(tool, args, "Done.")),
-  ).toBe(warns);
+  expect(new Talk().call(tool, args, "Done.")).toMatch(
+    warns ? /^Done\.\n\[thresh: warning: the file now holds the marker "\[/ : /^Done\.$/,
+  );
   expect(new Talk().call(tool, args, "Refused.", { isError: true })).toBe("Refused.");
 });
 

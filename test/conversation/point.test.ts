@@ -345,3 +345,12 @@ test("a command is quoted on one line", () => {
   talk.shell(" cd api &&\n    ./report\n", LINES.join("\n"));
   expect(talk.shell("./report", LINES.join("\n"))).toContain("output of `cd api && ./report`");
 });
+
+test("a read too short to be thinned keeps the host's numbers beside a pointer", () => {
+  const talk = new Talk();
+  const lines = codeLines(12);
+  talk.read("a.ts", lines);
+  expect(talk.read("a.ts", lines.with(0, NEW)).split("\n").slice(1, -1).join("\n")).toBe(
+    numbered([NEW, ...lines.slice(1, 4)]),
+  );
+});

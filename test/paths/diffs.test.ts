@@ -1,5 +1,5 @@
 // A diff withholds what may not be read, and nothing else. test/diff/secrets.test.ts follows a copy along every route.
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { commit, git, rows, serveRepository } from "../diff/repository.ts";
@@ -49,6 +49,20 @@ test("a copy is hidden before the first commit", async () => {
   const { folder, diff } = await serveRepository();
   writeFiles(folder, { ".env": SECRET, "copy.txt": SECRET });
   expect(await diff()).toContain("copy.txt (untracked, matches .env, secret file");
+});
+
+test("a copy of one line with no line end is hidden, also beside a secret file that cannot be read", async () => {
+  const { folder, diff } = await serveRepository({ ".gitignore": ".env*\n" });
+  symlinkSync("gone", path.join(folder, ".env.local"));
+  writeFiles(folder, { ".env": "TOKEN=hunter2", "copy.txt": "TOKEN=hunter2" });
+  git(folder, "add", "copy.txt");
+  expect(await diff({ staged: true })).toContain("copy.txt (new, matches .env, secret file");
+});
+
+test("a copy is hidden when a pattern denies what is in an ignored folder, and not the folder itself", async () => {
+  const { folder, diff } = await serveRepository({ "thresh.jsonc": '{"deny": ["vault/*"]}', ".gitignore": "vault\n" });
+  writeFiles(folder, { "vault/db": SECRET, "copy.txt": SECRET });
+  expect(await diff()).toContain("copy.txt (untracked, matches vault/db, secret file");
 });
 
 test("a secret file is compared even when over a thousand denied files come before it", async () => {
