@@ -59,7 +59,9 @@ test("the model is fetched only when the user's setting is on, and a wrong file 
   );
   await once(hub, "listening");
   onTestFinished(() => hub.close());
-  const env = { ...addOnWith({}), HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
+  // Both servers run in this process, so the second has to be given the user's own settings folder back.
+  const { XDG_CONFIG_HOME } = process.env;
+  const env = { ...addOnWith({}), XDG_CONFIG_HOME, HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
   const folder = makeFolder({ "a.py": pythonFunction("ship"), "thresh.jsonc": '{ "search": { "embeddings": true } }' });
   const off = await searchServer(folder, { env: { ...env, XDG_CONFIG_HOME: makeFolder() } });
   expect([await off.search("ship"), requests]).toEqual([expect.stringContaining("embeddings off"), []]);
