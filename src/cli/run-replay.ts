@@ -78,11 +78,11 @@ async function replayFiles(files: readonly FileToReplay[], { summary, sources, q
   const { onBytes, end } = progressFor(files);
   const printerFor = printsChanges ? changePrinter() : undefined;
   const unread: { file: string; error: unknown }[] = [];
-  for (const { file, isNamed } of files) {
+  for (const { file, bytes, isNamed } of files) {
     try {
       for await (const transcript of openTranscripts(file, sources, { query, onBytes })) {
         await summary.replay(transcript, printerFor?.(transcript.name));
-        onBytes(0);
+        onBytes(bytes * (transcript.shareOfFile ?? 0));
       }
     } catch (error) {
       if (isNamed) throw error;
@@ -93,23 +93,31 @@ async function replayFiles(files: readonly FileToReplay[], { summary, sources, q
   return describeUnread(unread);
 }
 
+/** `--changes` is about the one file that was named, whatever its age, and not about its subagents. */
+function listOnlyFile(paths: readonly string[], sources: TranscriptSources): FileToReplay[] {
+  const files = listGivenFiles(paths, sources, 0).filter(({ isNamed }) => isNamed);
+  if (paths.length !== 1 || files.length !== 1) throw new UsageError("--changes takes exactly one file.");
+  return files;
+}
+
+function listFiles(paths: readonly string[], sources: TranscriptSources, query: TranscriptQuery) {
+  const { project, sinceMs } = query;
+  return project ? findProjectFiles(sources, { ...query, project }) : listGivenFiles(paths, sources, sinceMs);
+}
+
 export async function runReplay(paths: string[], flags: ReplayFlags): Promise<void> {
   const project = process.cwd();
   const [sources, settings] = await Promise.all([loadTranscriptSources(), loadSettings(project)]);
   const sinceMs = flags.days ? Date.now() - flags.days * DAY_MS : 0;
-  const query = { machine: thisMachine(), sinceMs };
   const isSearch = paths.length === 0;
-  const found = isSearch
-    ? await findProjectFiles(sources, { ...query, project })
-    : listGivenFiles(paths, sources, sinceMs);
-  const files = flags.changes ? found.filter(({ isNamed }) => isNamed) : found;
-  if (flags.changes && (paths.length !== 1 || files.length !== 1))
-    throw new UsageError("--changes takes exactly one file.");
+  const query = { machine: thisMachine(), sinceMs, project: isSearch ? project : undefined };
+  const files = flags.changes ? listOnlyFile(paths, sources) : await listFiles(paths, sources, query);
 
   const summary = new ReplaySummary(
     flags.clear ? settings : { ...settings, guard: { ...settings.guard, tombstones: "off" } },
+    sinceMs,
   );
-  const job = { summary, sources, query: isSearch ? { ...query, project } : query, printsChanges: flags.changes };
+  const job = { summary, sources, query, printsChanges: flags.changes };
   const problems = await replayFiles(files, job);
   if (flags.changes) return;
   if (summary.transcripts.length === 0) {

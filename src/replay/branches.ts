@@ -7,9 +7,11 @@ export class Branches {
   #count = 0;
 
   /** The events of the record `id`, after a rewind if it continues from an earlier `parent` than the latest record. */
-  follow(id: unknown, events: TranscriptEvent[], parent?: unknown): TranscriptEvent[] {
+  follow(id: unknown, parent: unknown, events: TranscriptEvent[], mayRewind = true): TranscriptEvent[] {
+    // Once records are seen to be linked, one with no parent goes back to the very start.
+    if (this.#counts.has(parent)) this.#counts.set(null, 0);
     const eventCount = this.#counts.get(parent) ?? this.#count;
-    const rewinds = eventCount < this.#count;
+    const rewinds = mayRewind && eventCount < this.#count;
     if (rewinds) this.#count = eventCount;
     for (const event of events) {
       if (event.kind !== "compaction") this.#count++;

@@ -35,7 +35,8 @@ function resultOf(record: Record<string, unknown>, eventNumber: number, dialect:
 /** The host that the file's first line names, if the records are of this format. */
 export function neutralHostOf([head, ...events]: readonly unknown[]): string | undefined {
   if (!isRecord(head) || "kind" in head || "type" in head) return undefined;
-  return typeof head.host === "string" || events.some(isEvent) ? String(head.host) : undefined;
+  const isOurs = events.length === 0 ? typeof head.host === "string" : events.some(isEvent);
+  return isOurs ? String(head.host) : undefined;
 }
 
 function eventsOfUser({ text = "", compaction, at }: Record<string, unknown>): TranscriptEvent[] {

@@ -42,7 +42,8 @@ export async function* openTranscripts(
   const host = neutralHostOf(first);
   if (host !== undefined) {
     const dialect = sources.get(host)?.dialect;
-    return yield { ...opened, format: NEUTRAL_TITLE, limits: dialect?.limits, read: neutralReader(dialect) };
+    const read = neutralReader(dialect);
+    return yield { ...opened, format: NEUTRAL_TITLE, limits: dialect?.limits, hasRelativeTimes: true, read };
   }
   for (const { title, dialect, readerFor } of sources.values()) {
     const read = readerFor?.(first);

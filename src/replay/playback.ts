@@ -59,6 +59,8 @@ export class Playback {
   readonly sizes = { without: [] as number[], with: [] as number[] };
   wasShortened = false;
   hasThinking = false;
+  /** When the latest request that has a time was made. */
+  lastSeconds?: number;
   readonly #options: PlaybackOptions;
   readonly #engineOptions: ConversationOptions;
   #conversation: Conversation;
@@ -116,6 +118,7 @@ export class Playback {
     this.sizes.without.push(this.meter.tokensWithout);
     this.sizes.with.push(this.meter.tokensWith);
     this.#requestNumber = requestNumber;
+    this.lastSeconds = atSeconds || this.lastSeconds;
     this.#isAnswering = true;
     this.counts.requests++;
   }
@@ -138,7 +141,7 @@ export class Playback {
   async #result(recorded: RecordedResult): Promise<void> {
     const { call, text: raw } = recorded.result;
     if (this.#isAnswering) this.#checkMisses(recorded);
-    const wasShortened = isThreshTool(call.name) || isShortened(recorded.result);
+    const wasShortened = recorded.wasRewritten || isThreshTool(call.name) || isShortened(recorded.result);
     this.wasShortened ||= wasShortened;
     const reduced = wasShortened ? raw : await this.#options.shells.reduce(recorded, this.#options.limits);
     const before = this.#conversation.tokens;

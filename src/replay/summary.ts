@@ -4,7 +4,7 @@ import type { Settings } from "../system/settings.ts";
 import { addBill, type Bill, type BillLine, emptyBill, SAVINGS, SINKS } from "./bill.ts";
 import { type Change, Playback, type PlaybackCounts } from "./playback.ts";
 import { RecordedShells } from "./shells.ts";
-import type { Transcript } from "./transcript.ts";
+import type { RecordReader, Transcript, TranscriptEvent } from "./transcript.ts";
 
 export interface TranscriptFigures extends PlaybackCounts {
   name: string;
@@ -19,6 +19,21 @@ export interface TranscriptFigures extends PlaybackCounts {
 const costOf = (bill: Bill, lines: readonly BillLine[]) => lines.reduce((sum, line) => sum + bill[line].cost, 0);
 const peakOf = (sizes: readonly number[]) => sizes.reduce((peak, size) => Math.max(peak, size), 0);
 
+function hasText(event: TranscriptEvent): boolean {
+  const holder = event.kind === "result" ? event.result : event;
+  return !("text" in holder) || typeof holder.text === "string";
+}
+
+/** A record of a known kind but in an unknown shape is passed over too, so that one line cannot cost the whole file. */
+function eventsOf(record: unknown, read: RecordReader): TranscriptEvent[] | undefined {
+  try {
+    const events = read(record);
+    return events?.every(hasText) ? events : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export class ReplaySummary {
   readonly prices: Prices;
   readonly lines = emptyBill();
@@ -28,8 +43,11 @@ export class ReplaySummary {
   largest?: { name: string; without: number[]; with: number[] };
   readonly #settings: Settings;
   readonly #shells: RecordedShells;
+  readonly #sinceMs: number;
 
-  constructor(settings: Settings) {
+  /** Conversations whose last request was before `sinceMs` are left out. */
+  constructor(settings: Settings, sinceMs = 0) {
+    this.#sinceMs = sinceMs;
     this.#settings = settings;
     this.#shells = new RecordedShells(settings);
     this.prices = settings.prices;
@@ -53,18 +71,19 @@ export class ReplaySummary {
   }
 
   async replay(
-    { name, format, limits, records, read }: Transcript,
+    { name, format, limits, hasRelativeTimes, records, read }: Transcript,
     onChange?: (change: Change) => void,
   ): Promise<void> {
     this.#shells.forgetRuns();
     const playback = new Playback({ settings: this.#settings, shells: this.#shells, limits, onChange });
     for await (const record of records) {
-      const events = read(record);
+      const events = eventsOf(record, read);
       if (!events) this.passedOver[record === undefined ? "unreadable" : "unknown"]++;
       for (const event of events ?? []) await playback.play(event);
     }
-    const { meter, counts, sizes, wasShortened, hasThinking } = playback;
-    if (counts.requests === 0) return;
+    const { meter, counts, sizes, wasShortened, hasThinking, lastSeconds = Infinity } = playback;
+    const isTooOld = !hasRelativeTimes && lastSeconds * 1000 < this.#sinceMs;
+    if (counts.requests === 0 || isTooOld) return;
     const bill = costOf(meter.bill, SINKS);
     const savedShare = costOf(meter.bill, SAVINGS) / bill || 0;
     this.transcripts.push({ name, format, bill: Math.round(bill), savedShare, ...counts, wasShortened, hasThinking });

@@ -10,6 +10,8 @@ export interface RecordedResult {
   result: ToolResult;
   /** Set for a command that ran in the host's own shell tool. */
   shell?: HostCommandOutput & { cwd?: string };
+  /** The host recorded that a plugin had replaced the text. */
+  wasRewritten?: boolean;
   /** The number by which `--changes` names it, where the format numbers its events. */
   eventNumber?: number;
 }
@@ -23,7 +25,7 @@ export type TranscriptEvent =
   /** The context goes back to its first `eventCount` events, counted from the last compaction. */
   | { kind: "rewind"; eventCount: number };
 
-/** Turns one agent's records into events, in order. Undefined for a record of a kind that it does not know. */
+/** Turns one agent's records into events, in order. Undefined, or a throw, for a record that it does not know. */
 export type RecordReader = (record: unknown) => TranscriptEvent[] | undefined;
 
 /** One agent's conversation. A subagent's is a transcript of its own. */
@@ -32,6 +34,10 @@ export interface Transcript {
   /** The format's title. */
   format: string;
   limits?: HostLimits;
+  /** Its times count from its own start, so they do not tell how old it is. */
+  hasRelativeTimes?: boolean;
+  /** For progress: the part of its file that it stands for, where a file holds many. */
+  shareOfFile?: number;
   /** Undefined stands for a record that could not be parsed. */
   records: AsyncIterable<unknown> | Iterable<unknown>;
   read: RecordReader;

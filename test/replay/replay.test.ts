@@ -141,10 +141,27 @@ test("a torn last line and an unknown kind of record are passed over and counted
   );
 });
 
+test("a record of a known kind in an unknown shape costs only itself", async () => {
+  const [claude, pi] = [claudeWork("/p"), piRows("/p")];
+  claude.user([{ type: "tool_result", content: null }]);
+  claude.add({ type: "assistant", message: { content: [{ type: "text", text: {} }] } });
+  pi.user([null]);
+  pi.add({ type: "message", message: { role: "assistant", content: null } });
+  for (const talk of [claude, pi]) talk.say("Still here.");
+  const codex = codexRows("/p", []).slice(1);
+  codex.splice(2, 0, { type: "response_item", payload: { type: "hologram" } });
+  const files = [claude.rows, pi.rows, codex].map((rows, index) => [`my café/${index}.jsonl`, jsonLines(rows)]);
+  expect(await machine(Object.fromEntries(files)).json(".")).toMatchObject({
+    transcripts: [{ requests: 2 }, { requests: 1 }, { requests: 1 }],
+    passedOver: { unknown: 5 },
+  });
+});
+
 test.for([
   ["notes.md", "# Notes\n"],
   ["empty.jsonl", ""],
   ["data.jsonl", '{"id":1}\n{"id":2}\n'],
+  ["access.jsonl", '{"host":"example.org"}\n{"host":"example.com"}\n'],
   ["package.json", '{\n  "name": "shop"\n}\n'],
   ["broken.jsonl.br", "not compressed at all"],
   ["image.png", Buffer.from([137, 80, 78, 71, 0, 255, 10, 0])],
@@ -217,7 +234,54 @@ test("with no path, it finds this project's transcripts from every host, and no 
   expect(found.notes.join()).toMatch(/Claude Code these steps need the plugin.*Codex lets no hook/);
 
   for (const name of Object.keys(files)) if (!name.includes("pi-own")) utimesSync(path.join(home, name), 1, 1);
-  expect((await json("--days", "3")).transcripts).toHaveLength(1);
+  expect((await json("--days", "3660")).transcripts).toHaveLength(1);
+});
+
+test("--days goes by the recorded times, since a copy of an old transcript is a new file", async () => {
+  const { rows } = claudeWork("/p");
+  const { project, json, replay } = machine({
+    "my café/old.jsonl": jsonLines(rows.map((row) => ({ ...row, timestamp: new Date(2020, 0) }))),
+    "my café/new.jsonl": jsonLines(rows.map((row) => ({ ...row, timestamp: new Date() }))),
+    "my café/undated.jsonl": neutral(WORK.slice(0, 2)),
+  });
+  expect((await json(".", "--days", "3")).transcripts).toMatchObject([
+    { name: "new.jsonl" },
+    { name: "undated.jsonl" },
+  ]);
+  utimesSync(path.join(project, "old.jsonl"), 1, 1);
+  expect((await replay("old.jsonl", "--days", "3", "--changes")).status).toBe(0);
+});
+
+test("nothing points across a rewind to the first prompt", async () => {
+  const [claude, pi] = [claudeWork("/p"), piRows("/p")];
+  claude.user("Start over.", { parentUuid: null });
+  claude.call("Read", { file_path: "/p/cart.ts" }, numbered(LINES));
+  for (const prompt of ["Go.", "Start over."]) {
+    pi.user(prompt, { parentId: null });
+    pi.call("read", { path: "cart.ts" }, LINES.join("\n"));
+  }
+  for (const { rows } of [claude, pi])
+    expect(JSON.stringify(await changesOf(jsonLines(rows)))).not.toContain("unchanged");
+});
+
+test("Claude Code: a result that the host marks as rewritten counts as shortened", async () => {
+  const talk = claudeWork("/p");
+  talk.call("Grep", { pattern: "total" }, "cart.ts:\n1:total\n2:total");
+  talk.rows.at(-1).toolResultRewritten = true;
+  expect((await given(jsonLines(talk.rows)).json("talk.jsonl")).transcripts).toMatchObject([{ wasShortened: true }]);
+});
+
+test.for([
+  ["trimmed, among other words", `before\n${JEST.trim()}\nafter`, /before\s+after$/],
+  ["in JSON", JSON.stringify({ exit_code: 1, output: JEST }), /"exit_code":1/],
+])("Codex: output that a script printed %s is reduced, and the rest stays", async ([, output, rest]) => {
+  const rows = codexRows("/p", [["npm test", JEST, 1]]);
+  const payloadOf = (type) => rows.find(({ payload }) => payload.type === type).payload;
+  payloadOf("custom_tool_call").name = undefined;
+  payloadOf("custom_tool_call_output").output = output;
+  const [{ text }] = await changesOf(jsonLines(rows));
+  expect(text).toMatch(/^exit 1 jest FAILED/);
+  expect(text).toMatch(rest);
 });
 
 test("Claude Code: a failed command is reduced, a denied one is not, and an answer's rows are one request", async () => {

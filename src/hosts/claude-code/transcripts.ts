@@ -40,8 +40,8 @@ class ClaudeReader {
     if (!isRecord(row)) return undefined;
     const events = this.#eventsOf(row);
     // The results of one batch also branch off their calls, so only a prompt can be a rewind.
-    const isPrompt = events?.some(({ kind }) => kind === "user");
-    const followed = this.#branches.follow(row.uuid, events ?? [], isPrompt ? row.parentUuid : undefined);
+    const isPrompt = events?.some(({ kind }) => kind === "user") ?? false;
+    const followed = this.#branches.follow(row.uuid, row.parentUuid, events ?? [], isPrompt);
     return events && followed;
   };
 
@@ -70,11 +70,12 @@ class ClaudeReader {
     return [...results, ...(isPrompt || text ? [{ kind: isPrompt ? "user" : "note", text } as const] : [])];
   }
 
-  #resultOf(block: Block, { toolUseResult: response, cwd }: Row): TranscriptEvent {
+  #resultOf(block: Block, { toolUseResult: response, toolResultRewritten, cwd }: Row): TranscriptEvent {
     const result = this.#blocks.resultOf(block);
     const isShell = !result.isError && /^(?:Bash|PowerShell)$/.test(result.call.name);
     const split = isShell ? splitUnlessPreview(result.text, { response }) : undefined;
-    return { kind: "result", result, shell: split && { ...split, cwd: typeof cwd === "string" ? cwd : undefined } };
+    const shell = split && { ...split, cwd: typeof cwd === "string" ? cwd : undefined };
+    return { kind: "result", result, shell, wasRewritten: Boolean(toolResultRewritten) };
   }
 }
 

@@ -15,6 +15,12 @@ const SHELL_TOOLS = /^(?:exec_command|shell|shell_command|local_shell)$/;
 /** What Codex puts before a command's output. */
 const HEADER = /^(?:.*\n){0,2}?(?:Process exited with code|Exit code:) (\d+)\n(?:.*\n){0,3}?Output:\n/;
 
+/** What it puts before whatever a script printed. */
+const SCRIPT_HEADER = /^Script \w+.*\n(?:.*\n){0,2}?Output:\n/;
+
+/** The kinds of item that the model writes. */
+const ANSWER_ITEM = /^(?:message|reasoning|\w+_call)$/;
+
 type Payload = Record<string, unknown>;
 
 function textOf(content: unknown): string {
@@ -40,15 +46,25 @@ function splitShellResult(text: string, exit?: number): HostCommandOutput | unde
     : { output: text.slice(header.length), ending: { kind: "exit", code: Number(code) } };
 }
 
+/** Only a script that printed all of one command's output, bare or in JSON, has something that the reducers can read. */
+function splitScriptResult(text: string, [only, ...others]: readonly Payload[]): HostCommandOutput | undefined {
+  const output = textOf(only?.aggregated_output);
+  if (others.length > 0 || output.trim() === "" || typeof only?.exit_code !== "number") return undefined;
+  const printed = [output, output.trim(), JSON.stringify(output).slice(1, -1)].find((form) => text.includes(form));
+  if (printed === undefined) return undefined;
+  const rest = text.replace(SCRIPT_HEADER, "").replace(printed, " ").trim();
+  return { output, ending: { kind: "exit", code: only.exit_code }, trailer: rest && `\n${rest}` };
+}
+
 class CodexReader {
-  readonly #cwd: string;
+  readonly #cwd?: string;
   readonly #calls = new Map<unknown, ToolCall>();
   /** The commands that have run since the last result. */
   #commands: Payload[] = [];
   /** The model's next words start a new answer, and so stand for a request. */
   #awaitsAnswer = true;
 
-  constructor(cwd: string) {
+  constructor(cwd?: string) {
     this.#cwd = cwd;
   }
 
@@ -69,7 +85,7 @@ class CodexReader {
     return type === "token_count" && tokens > 0 ? [{ kind: "usage", tokens, cachedTokens: count("cached_input") }] : [];
   }
 
-  #readItem(item: Payload, atSeconds: number): TranscriptEvent[] {
+  #readItem(item: Payload, atSeconds: number): TranscriptEvent[] | undefined {
     const [type, text] = [String(item.type), textOf(item.content)];
     // The host's own instructions are part of the fixed prefix.
     if (item.role === "developer" || item.role === "system") return [];
@@ -78,10 +94,15 @@ class CodexReader {
       if (item.role !== "user") return [this.#resultOf(item)];
       return [/^(?:<\w+>|# AGENTS\.md)/.test(text) ? { kind: "note", text } : { kind: "user", text, atSeconds }];
     }
+    return ANSWER_ITEM.test(type) ? this.#readAnswer(item, text, atSeconds) : undefined;
+  }
+
+  #readAnswer(item: Payload, text: string, atSeconds: number): TranscriptEvent[] {
     const request: TranscriptEvent[] = this.#awaitsAnswer ? [{ kind: "request", atSeconds }] : [];
     this.#awaitsAnswer = false;
     if (item.call_id === undefined) return text ? [...request, { kind: "answer", text }] : request;
-    const name = item.namespace ? `${item.namespace}__${item.name}` : String(item.name ?? "local_shell");
+    const ownName = item.name ?? (item.type === "custom_tool_call" ? "exec" : "local_shell");
+    const name = item.namespace ? `${item.namespace}__${ownName}` : String(ownName);
     this.#calls.set(
       item.call_id,
       describeCall(String(item.call_id), name, item.input ?? item.action ?? parseArguments(item.arguments)),
@@ -101,16 +122,8 @@ class CodexReader {
 
     const scripts = isDirect ? [called.args.cmd ?? called.args.command] : commands.map(({ command }) => command);
     const call: ToolCall = { ...called, kind: "shell", command: scripts.map(scriptOf).join("\n") };
-    const split = isDirect ? splitShellResult(text) : this.#splitScriptResult(text, commands);
+    const split = isDirect ? splitShellResult(text) : splitScriptResult(text, commands);
     return { kind: "result", result: { call, text }, shell: split && { ...split, cwd: this.#cwd } };
-  }
-
-  /** Only a script that printed one command's output as it was has something that the reducers can read. */
-  #splitScriptResult(text: string, [only, ...others]: readonly Payload[]): HostCommandOutput | undefined {
-    const output = textOf(only?.aggregated_output);
-    const isPlain =
-      others.length === 0 && output !== "" && text.endsWith(output) && typeof only?.exit_code === "number";
-    return isPlain ? { output, ending: { kind: "exit", code: Number(only.exit_code) } } : undefined;
   }
 }
 
@@ -130,7 +143,11 @@ export function codexTranscripts(host: ConfigOwner): TranscriptSource {
       }
       return files;
     },
-    readerFor: ([header]) =>
-      valueAt(header, ["type"]) === "session_meta" ? new CodexReader(String(cwdOf(header))).read : undefined,
+    readerFor(firstRecords) {
+      const first = firstRecords.find((record) =>
+        /^(?:session_meta|response_item)$/.test(`${valueAt(record, ["type"])}`),
+      );
+      return first ? new CodexReader(stringsIn([cwdOf(first)])[0]).read : undefined;
+    },
   };
 }

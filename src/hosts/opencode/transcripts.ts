@@ -123,31 +123,37 @@ const LAYOUTS = [
   { table: "session", messagesOf: messagesV1, readerFor: readerV1 },
 ];
 
-async function* readSessions(file: string, { project, sinceMs }: TranscriptQuery): AsyncGenerator<Transcript> {
+function listSessions(database: Database, { project, sinceMs }: TranscriptQuery): Transcript[] {
+  const tables = database
+    .prepare("SELECT name FROM sqlite_master")
+    .all()
+    .map(({ name }) => name);
+  const layouts = LAYOUTS.filter(({ table }) => tables.includes(table));
+  if (layouts.length === 0) throw new Error("no such table: session");
+  const sessions = new Map<string, Transcript>();
+  for (const { table, messagesOf, readerFor } of layouts) {
+    const rows = database
+      .prepare(`SELECT id, directory FROM ${table} WHERE time_updated >= ? ORDER BY time_created`)
+      .all(sinceMs);
+    for (const { id, directory } of rows) {
+      const name = String(id);
+      if (sessions.has(name) || (project !== undefined && !isInProject(directory, project))) continue;
+      sessions.set(name, {
+        name,
+        format: TITLE,
+        records: messagesOf(database, id),
+        read: readerFor(String(directory)),
+      });
+    }
+  }
+  return [...sessions.values()];
+}
+
+async function* readSessions(file: string, query: TranscriptQuery): AsyncGenerator<Transcript> {
   const database = openDatabase(file);
   try {
-    const tables = database
-      .prepare("SELECT name FROM sqlite_master")
-      .all()
-      .map(({ name }) => name);
-    const layouts = LAYOUTS.filter(({ table }) => tables.includes(table));
-    if (layouts.length === 0) throw new Error("no such table: session");
-    const seen = new Set<unknown>();
-    for (const { table, messagesOf, readerFor } of layouts) {
-      const sessions = database
-        .prepare(`SELECT id, directory FROM ${table} WHERE time_updated >= ? ORDER BY time_created`)
-        .all(sinceMs);
-      for (const { id, directory } of sessions.filter((each) => !seen.has(each.id))) {
-        seen.add(id);
-        if (project !== undefined && !isInProject(directory, project)) continue;
-        yield {
-          name: String(id),
-          format: TITLE,
-          records: messagesOf(database, id),
-          read: readerFor(String(directory)),
-        };
-      }
-    }
+    const sessions = listSessions(database, query);
+    for (const session of sessions) yield { ...session, shareOfFile: 1 / sessions.length };
   } finally {
     database.close();
   }

@@ -45,7 +45,7 @@ function readerFor(cwd: string): RecordReader {
     if (!isRecord(entry)) return undefined;
     const events = eventsOf(entry);
     if (events && entry.type !== "compaction") recent.push({ id: entry.id, events });
-    const followed = branches.follow(entry.id, events ?? [], entry.parentId);
+    const followed = branches.follow(entry.id, entry.parentId, events ?? []);
     return events && followed;
   };
 }
