@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import path from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { filesIn, placesIn, pythonFunction, searchServer } from "../search/support.ts";
-import { runBuilt } from "../support/built.ts";
+import { connectBuilt, runBuilt } from "../support/built.ts";
 import { installEmbeddings } from "../support/embeddings.ts";
 import { copyFixture, makeFolder, writeFiles } from "../support/thresh.ts";
 
@@ -59,13 +59,16 @@ test("the model is fetched only when the user's setting is on, and a wrong file 
   );
   await once(hub, "listening");
   onTestFinished(() => hub.close());
-  // Both servers run in this process, so the second has to be given the user's own settings folder back.
-  const { XDG_CONFIG_HOME } = process.env;
-  const env = { ...addOnWith({}), XDG_CONFIG_HOME, HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
+  const env = { ...addOnWith({}), HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}` };
   const folder = makeFolder({ "a.py": pythonFunction("ship"), "thresh.jsonc": '{ "search": { "embeddings": true } }' });
-  const off = await searchServer(folder, { env: { ...env, XDG_CONFIG_HOME: makeFolder() } });
-  expect([await off.search("ship"), requests]).toEqual([expect.stringContaining("embeddings off"), []]);
-  await whenReady((await searchServer(folder, { env })).search, "ship").toMatch(/wrong checksum.*\na\.py/);
+  // A process loads the model once, so each of these servers needs one of its own.
+  const startSearch = async (variables) => {
+    const { call } = await connectBuilt(folder, { args: ["serve", "--search"], env: variables });
+    return async (query) => (await call("code_search", { query })).text;
+  };
+  const searchWhileOff = await startSearch({ ...env, XDG_CONFIG_HOME: makeFolder() });
+  expect([await searchWhileOff("ship"), requests]).toEqual([expect.stringContaining("embeddings off"), []]);
+  await whenReady(await startSearch(env), "ship").toMatch(/wrong checksum.*\na\.py/);
   expect(existsSync(path.join(env.THRESH_EMBEDDINGS_DIR, "model"))).toBe(false);
 });
 
