@@ -1,6 +1,7 @@
 // The built guard and hook on their own, for what a scripted run of a host cannot show.
 
 import { spawnSync } from "node:child_process";
+import { EventEmitter } from "node:events";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
@@ -160,4 +161,26 @@ test("of output too long for Claude Code, failures are fitted to its shell's lim
   expect(text).toMatch(/^exit 0 go FAILED: 1200 failed/);
   expect(text.length).toBeLessThanOrEqual(30_000);
   expect(claudeReplacement("cat data", LOG.repeat(5))).toBeUndefined();
+});
+
+/** The same built file from another folder, as when both the user and the project have it. */
+const importCopy = async (file) =>
+  (await import(path.join(makeFolder({ "copy.mjs": readFileSync(file, "utf8") }), "copy.mjs"))).default;
+
+test("of two copies of the guard in one OpenCode, only the first acts", async () => {
+  const [first, second] = [(await import(GUARD)).default, await importCopy(GUARD)];
+  const input = { directory: makeFolder(), client: {} };
+  expect(await first.server(input)).toHaveProperty(["tool.execute.after"]);
+  expect(await second.server(input)).toEqual({});
+  expect(await second.server({ directory: makeFolder(), client: {} })).toHaveProperty(["tool.execute.after"]);
+});
+
+test("of two copies of the extension in one Pi, only the first acts", async () => {
+  const file = path.join(REPO, "plugins", "pi", "thresh.js");
+  const pi = { events: new EventEmitter(), on: vi.fn() };
+  (await import(file)).default(pi);
+  expect(pi.on).toHaveBeenCalled();
+  pi.on.mockClear();
+  (await importCopy(file))(pi);
+  expect(pi.on).not.toHaveBeenCalled();
 });

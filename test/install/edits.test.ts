@@ -8,7 +8,7 @@ import { parseToml } from "../../src/system/toml.ts";
 import { decodeText } from "../../src/text/decode.ts";
 import { CLI } from "../support/built.ts";
 import { thresh } from "../support/thresh.ts";
-import { makeMachine } from "./machine.ts";
+import { makeBinFolder, makeMachine } from "./machine.ts";
 
 const APP_DATA = `home/${process.platform === "darwin" ? "Library/Application Support" : ".config"}`;
 const DESKTOP = `${APP_DATA}/Claude/claude_desktop_config.json`;
@@ -190,4 +190,25 @@ test("removing a member undoes adding it, whatever the layout", async () => {
     }
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
+});
+
+test("init tells what it takes out of a file from what it puts in", async () => {
+  const machine = makeMachine({ "my café/.mcp.json": { mcpServers: { other: { command: "other" } } } });
+  await machine.init("claude-code");
+  machine.env.PATH = makeBinFolder();
+  const printed = await machine.init("claude-code");
+  expect(printed).toContain("  taken out: PostToolUse hook\n  command tools set to ask");
+  expect(printed).toContain("  taken out: server entry");
+});
+
+test("init names an older guard that OpenCode loads beside the new one", async () => {
+  const { init } = makeMachine({ "home/.config/opencode/plugins/thresh-guard.js": "// 0.1.0" });
+  expect(await init("opencode")).toContain("To upgrade that one: thresh init opencode --global");
+  expect(await init("opencode", "--global")).not.toContain("To upgrade");
+});
+
+test("uninstall leaves a hook file that does not parse", async () => {
+  const { run, has } = makeMachine({ "my café/.github/hooks/thresh.json": "{ mine" });
+  expect((await run("uninstall", "copilot")).stderr).toContain("thresh.json:1:3");
+  expect(has("my café/.github/hooks/thresh.json")).toBe(true);
 });

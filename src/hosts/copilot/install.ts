@@ -60,7 +60,7 @@ export const copilotInstaller: Installer = {
   },
   remove(draft, site) {
     for (const file of ownFiles(draft, site)) MCP_SERVERS.removeFrom(draft, file);
-    draft.replace(hookFile(site), undefined, "postToolUse hook");
+    if (draft.get(hookFile(site)) !== undefined) draft.replace(hookFile(site), undefined, "postToolUse hook");
   },
   hook: {
     forms: [{ name: "copilot", title: "the hook" }],

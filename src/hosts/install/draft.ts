@@ -18,6 +18,9 @@ export interface FileChange {
   notes: string[];
 }
 
+/** Starts the note for a part that is taken out of a file that stays. */
+const REMOVED = "taken out: ";
+
 /** Edits, which add only ASCII, see one character for each code unit. So all other bytes stay, valid or not. */
 function editBytes(bytes: Buffer, edit: (text: string) => string): Buffer {
   const bom = getBOMEncoding(bytes);
@@ -40,7 +43,8 @@ export class Draft extends ConfigReader {
   /** Undefined content removes the file. */
   replace(file: string, content: Buffer | undefined, note: string): void {
     if (isDeepStrictEqual(this.bytes(file), content)) return;
-    const notes = this.#changed.get(file)?.notes ?? [];
+    // What is taken out and then put in again was only changed.
+    const notes = (this.#changed.get(file)?.notes ?? []).filter((each) => each !== REMOVED + note);
     this.#changed.set(file, { content, notes: [...new Set([...notes, note])] });
   }
 
@@ -77,7 +81,7 @@ export class Draft extends ConfigReader {
   /** A file that held nothing else goes too. OpenCode adds `$schema` by itself, so that does not count. */
   remove(file: string, jsonPath: JSONPath, note: string, isOurs?: (value: unknown) => boolean): void {
     if (this.get(file) === undefined) return;
-    this.edit(file, note, (text) => {
+    this.edit(file, REMOVED + note, (text) => {
       const rest = removeValue(text, jsonPath, isOurs);
       return rest !== text && removeValue(rest, ["$schema"]).trim() === "{}" ? "" : rest;
     });
@@ -87,7 +91,7 @@ export class Draft extends ConfigReader {
     return [...this.#changed].flatMap(([file, { content, notes }]): FileChange[] => {
       const before = super.bytes(file);
       if (isDeepStrictEqual(before, content)) return [];
-      if (!content) return [{ file, notes, action: "remove" }];
+      if (!content) return [{ file, notes: notes.map((note) => note.replace(REMOVED, "")), action: "remove" }];
       return [{ file, notes, action: before ? "change" : "create" }];
     });
   }

@@ -60,6 +60,14 @@ function removeRules(draft: Draft, file: string): void {
   }
 }
 
+/** OpenCode loads the user's guard and the project's, and that of the first release does not stand down for another. */
+function adviseOnOtherGuard(configs: ConfigReader, site: Site): string[] {
+  const file = guardFile({ ...site, isGlobal: !site.isGlobal });
+  if (configs.bytes(file) === undefined || isCurrentCopy(configs, GUARD_FILE, file)) return [];
+  const command = `thresh init ${site.host.name}${site.isGlobal ? "" : " --global"}`;
+  return [`${file} is a guard from another version, and loads too. To upgrade that one: ${command}`];
+}
+
 export const openCodeInstaller: Installer = {
   findServer: (configs, site) =>
     configFilesAt(site)
@@ -87,7 +95,7 @@ export const openCodeInstaller: Installer = {
     const command = serveWords(launcherFor(site), site, { ...choices, host: site.host.name });
     // Without `codemode: false`, OpenCode 2.2 offers MCP tools only through JavaScript that the model writes.
     draft.merge(file, entryPath(draft, file), { type: "local", command, codemode: false }, SERVER_NOTE);
-    return [];
+    return adviseOnOtherGuard(draft, site);
   },
   remove(draft, site) {
     for (const file of configFilesAt(site)) {

@@ -49,6 +49,24 @@ interface Pi {
   registerMcpServer?(name: string, entry: object): void;
   registerTool(tool: object): void;
   getActiveTools(): string[];
+  /** What extensions say to each other. Listeners are called at once, and dropped when Pi reloads. */
+  events?: { emit(channel: string, data: Claim): void; on(channel: string, listener: (data: Claim) => void): void };
+}
+
+interface Claim {
+  isTaken: boolean;
+}
+
+const CLAIM_CHANNEL = "thresh:claim";
+
+/** Pi loads both the user's copy of this file and the project's, and does not start if both add the server. */
+function isFirstCopy({ events }: Pi): boolean {
+  const claim = { isTaken: false };
+  events?.emit(CLAIM_CHANNEL, claim);
+  events?.on(CLAIM_CHANNEL, (later) => {
+    later.isTaken = true;
+  });
+  return !claim.isTaken;
 }
 
 function rewriteMessage(message: PiMessage, { texts, voidedThinking }: Rewrites, { ids }: PiReader): PiMessage {
@@ -59,6 +77,7 @@ function rewriteMessage(message: PiMessage, { texts, voidedThinking }: Rewrites,
 }
 
 export default function thresh(pi: Pi): void {
+  if (!isFirstCopy(pi)) return;
   const guard = new Guard("pi", process.cwd(), PI_LIMITS);
   const idOf = (context: PiContext) => context.sessionManager.getSessionId();
   const toolsOf = () => {
