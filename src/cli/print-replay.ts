@@ -31,6 +31,8 @@ const countOf = (count: number, noun: string) => plural(count, noun).replace(/^\
 function describeVerdict(summary: ReplaySummary): string {
   const { savedShare, medianSavedShare, transcripts } = summary;
   const median = transcripts.length > 2 ? ` (${percent(medianSavedShare)} in the median conversation)` : "";
+  if (savedShare < LITTLE && transcripts.every(({ wasShortened }) => wasShortened))
+    return "Thresh was at work here, and left little more to save. For what it did save, run: thresh ledger";
   if (savedShare >= LITTLE) return `Thresh would have saved ${percent(savedShare)} of the modelled bill${median}.`;
   const figure = savedShare < 0 ? `added ${percent(-savedShare)} to` : `saved ${percent(savedShare)} of`;
   return `Thresh would save you little here: it would have ${figure} the modelled bill${median}.`;

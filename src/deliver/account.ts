@@ -20,6 +20,8 @@ export interface ToolTotals extends Omit<ReplyCounts, "isUpperBound"> {
   estimated: number;
   /** The part of `baseline - shown` that is only an upper bound. Below 0 where reads have taken claims back. */
   claimed: number;
+  /** The part of `baseline - shown` that the engine's steps took out after the reply was booked. */
+  bySteps: number;
 }
 
 export class Account {
@@ -62,8 +64,7 @@ export class Account {
         this.#unreported = 0;
         break;
       case "step":
-        this.steps.set(record.step, (this.steps.get(record.step) ?? 0) + record.tokens);
-        this.#unreported -= record.tokens;
+        this.#addStep(record);
         break;
       case "tombstone":
         this.tombstoneTokens += record.tokens;
@@ -96,7 +97,7 @@ export class Account {
   /** Net of our definitions, and so at times negative. Each result counts once. */
   get savedTokens(): number {
     const bySteps = [...this.steps.values()].reduce((sum, tokens) => sum + tokens, 0);
-    const byReplies = this.total("baseline") - this.total("shown") - this.savedAtMostTokens;
+    const byReplies = this.total("baseline") - this.total("shown") - this.total("bySteps") - this.savedAtMostTokens;
     return byReplies + bySteps + this.tombstoneTokens - this.definitionTokens;
   }
 
@@ -114,8 +115,19 @@ export class Account {
     return Math.round(neverWritten * (cacheWrite - cacheRead) + unsent * cacheRead);
   }
 
+  /** A hook books a read or a command as it arrives, so what a step then takes out of it was never shown. */
+  #addStep({ step, tokens, tool = "" }: Extract<DatedRecord, { kind: "step" }>): void {
+    this.steps.set(step, (this.steps.get(step) ?? 0) + tokens);
+    this.#unreported -= tokens;
+    const totals = this.tools.get(tool);
+    if (!totals) return;
+    const unshown = Math.min(tokens, totals.shown);
+    totals.shown -= unshown;
+    totals.bySteps += unshown;
+  }
+
   #addReply({ kind, tool, shown, baseline, isUpperBound }: Extract<DatedRecord, ReplyCounts>): void {
-    const totals = this.tools.get(tool) ?? { calls: 0, estimated: 0, shown: 0, baseline: 0, claimed: 0 };
+    const totals = this.tools.get(tool) ?? { calls: 0, estimated: 0, shown: 0, baseline: 0, claimed: 0, bySteps: 0 };
     this.tools.set(tool, totals);
     if (kind === "reply") totals.calls++;
     totals.estimated = Math.max(0, totals.estimated + (kind === "reply" ? 1 : -1));

@@ -32,7 +32,7 @@ export interface LedgerSummary extends Totals {
   /** Latest first. */
   sessions: SessionSummary[];
   /** Most shown first. */
-  tools: ({ tool: string; saved: number; savedAtMost: number } & Omit<ToolTotals, "claimed">)[];
+  tools: ({ tool: string; saved: number; savedAtMost: number } & Omit<ToolTotals, "claimed" | "bySteps">)[];
 }
 
 interface SessionReading {
@@ -71,7 +71,10 @@ function readDay(day: string, id: string, reading: SessionReading, overall: Acco
   return combine((key) => after[key] - before[key]);
 }
 
-function summariseTool([tool, { claimed, ...totals }]: [string, ToolTotals]): LedgerSummary["tools"][number] {
+function summariseTool([tool, { claimed, bySteps: _, ...totals }]: [
+  string,
+  ToolTotals,
+]): LedgerSummary["tools"][number] {
   const savedAtMost = Math.max(0, claimed);
   return { tool, ...totals, saved: totals.baseline - totals.shown - savedAtMost, savedAtMost };
 }
@@ -105,7 +108,7 @@ export function summariseLedger(
     definitionTokens: [...readings.values()].reduce((sum, { account }) => sum + account.definitionTokens, 0),
     tombstoneTokens: overall.tombstoneTokens,
     steps: {
-      reduce: reduced ? reduced.baseline - reduced.shown : 0,
+      reduce: reduced ? reduced.baseline - reduced.shown - reduced.bySteps : 0,
       ...{ thin: 0, group: 0, point: 0, ...Object.fromEntries(overall.steps) },
       clear: overall.tombstoneTokens,
     },

@@ -22,8 +22,8 @@ export type LedgerRecord =
   | { kind: "definitions"; tokens: number }
   /** The context's size, and how much of it was cached, as the provider reported them. */
   | { kind: "usage"; tokens: number; cached: number }
-  /** Tokens that one of the engine's lossless steps took out of a result as it arrived. */
-  | { kind: "step"; step: string; tokens: number }
+  /** Tokens that one of the engine's lossless steps took out of a result as it arrived, and that result's tool. */
+  | { kind: "step"; step: string; tokens: number; tool?: string }
   /** Tokens that clearing took out of every later request, and those that had to be cached anew for it. */
   | { kind: "tombstone"; tokens: number; rewritten?: number }
   /** Something that happens once a context, such as a reminder. The key is a hash. */

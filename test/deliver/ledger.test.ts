@@ -88,6 +88,26 @@ test("a saving is worth one write to the cache, and a read in each later request
   expect(billOf(8000, thinned)).toBe(1250);
 });
 
+test("what a step took out of a booked result was not shown, and is saved once", () => {
+  const records = [
+    reply("read", 1000, 1000),
+    { ...step("thin", 100), tool: "read" },
+    reply("shell", 300, 500),
+    { ...step("point", 250), tool: "shell" },
+    { ...step("group", 30), tool: "search" },
+  ];
+  for (const record of records) appendRecord("work", { at: daysAgo(0), ...record });
+  expect(summariseLedger(1, ZONES)).toMatchObject({
+    shown: 950,
+    saved: 580,
+    steps: { reduce: 200, thin: 100, point: 250, group: 30 },
+    tools: [
+      { tool: "read", shown: 900, saved: 100 },
+      { tool: "shell", shown: 50, saved: 450 },
+    ],
+  });
+});
+
 test("a summary adds up the days asked for, by day, session, tool and step", () => {
   const [old, earlier, now] = [5, 2, 0].map(daysAgo);
   const book = (id, at, ...records) => records.map((record) => appendRecord(id, { at, ...record }));

@@ -268,7 +268,9 @@ test("Claude Code: a result that the host marks as rewritten counts as shortened
   const talk = claudeWork("/p");
   talk.call("Grep", { pattern: "total" }, "cart.ts:\n1:total\n2:total");
   talk.rows.at(-1).toolResultRewritten = true;
-  expect((await given(jsonLines(talk.rows)).json("talk.jsonl")).transcripts).toMatchObject([{ wasShortened: true }]);
+  expect((await given(jsonLines(talk.rows)).replay("talk.jsonl")).stdout).toMatch(
+    /Thresh was at work here.*thresh ledger[\s\S]*already shortened 1 conversation/,
+  );
 });
 
 test.for([

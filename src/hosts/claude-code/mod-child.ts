@@ -93,7 +93,7 @@ class ModChild {
       text: (await this.#reduce(arrived, question, hook)) ?? arrived.text,
     });
     const notes = this.#notesOn(arrived, hook);
-    bookSteps(hook.session, shown.savedTokens);
+    bookSteps(hook.session, shown.savedTokens, arrived.call.kind);
     recordBeat(HOOK, "fired", this.project);
     return { text: shown.text === arrived.text ? undefined : shown.text, notes };
   }

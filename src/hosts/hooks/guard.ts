@@ -76,7 +76,9 @@ export class Guard {
     const rewrites = follower.follow(history, engineOptionsOf(context, windowTokens));
     // After a restart the engine goes through the whole history again, which must not be booked twice.
     for (const { id, savedTokens } of rewrites.progress.results) {
-      if (Object.keys(savedTokens).length > 0 && session.isFirst("steps", id)) bookSteps(session, savedTokens);
+      if (Object.keys(savedTokens).length === 0 || !session.isFirst("steps", id)) continue;
+      const calls = history.flatMap((event) => (event.kind === "result" ? event.result.call : []));
+      bookSteps(session, savedTokens, calls.findLast((call) => call.id === id)?.kind);
     }
     for (const clearing of rewrites.progress.clearings) {
       if (session.isFirst("cleared", clearing.tombstones[0]?.id ?? "")) bookClearing(session, clearing);
