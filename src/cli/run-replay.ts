@@ -62,13 +62,15 @@ interface ReplayJob {
   printsChanges?: boolean;
 }
 
+function describeFault(file: string, error: unknown): string {
+  return error instanceof UserError ? error.message : `${file} could not be read: ${messageOf(error)}`;
+}
+
 function describeUnread(unread: readonly { file: string; error: unknown }[]): string[] {
   const faults = unread.filter(({ error }) => !(error instanceof NotATranscript));
   const strangers = unread.length - faults.length;
   return [
-    ...faults.map(({ file, error }) =>
-      error instanceof UserError ? error.message : `${file} could not be read: ${messageOf(error)}`,
-    ),
+    ...faults.map(({ file, error }) => describeFault(file, error)),
     ...(strangers > 0 ? [`Passed over ${plural(strangers, "file")} in no known format.`] : []),
   ];
 }
@@ -85,7 +87,7 @@ async function replayFiles(files: readonly FileToReplay[], { summary, sources, q
         onBytes(bytes * (transcript.shareOfFile ?? 0));
       }
     } catch (error) {
-      if (isNamed) throw error;
+      if (isNamed) throw new UserError(describeFault(file, error));
       unread.push({ file, error });
     }
   }

@@ -38,6 +38,15 @@ test.for(Object.keys(LAUNCHES))(
   },
 );
 
+test.for(["opencode", "pi"])("with a setup of the user and one of the project, %s acts once", async (name, context) => {
+  if (name === "pi") needs(context, newNode(), "--version");
+  const user = makeTeammate(APP);
+  for (const flags of [["--global"], []]) user.thresh("init", name, ...flags);
+  const requests = await user.run(name, [{ tool: "bash", args: { command: "echo no; exit 3", description: "Fail" } }]);
+  expect(ourToolsIn(requests[0])).toEqual(TOOLS.toSorted());
+  expect(JSON.parse(user.thresh("ledger", "--json")).calls).toBe(1);
+});
+
 test("the mod in the copy that init made is at work, as doctor says", async () => {
   const user = makeTeammate({ "a.test.js": 'require("node:test")("adds", () => require("node:assert").equal(1, 2));' });
   user.thresh("init", "claude-code");

@@ -1,7 +1,7 @@
 // thresh replay, on transcripts in every format. test/hosts runs it on those that the real hosts write.
 import { existsSync, readFileSync, utimesSync } from "node:fs";
 import path from "node:path";
-import { brotliCompressSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { expect, test } from "vitest";
 import { codeLines, numbered } from "../conversation/support.ts";
 import { makeFolder, REPO, thresh, writeFiles } from "../support/thresh.ts";
@@ -171,6 +171,14 @@ test.for([
   expect(stderr).toMatch(
     new RegExp(`${name} is not a transcript.*OpenCode, Claude Code, Codex, Pi, and the neutral format`),
   );
+});
+
+test("a transcript that breaks off in its compression is named in the error", async () => {
+  const packed = brotliCompressSync(neutral([...idle(40), ...WORK, shellStep("./rows", codeLines(9000).join("\n"))]), {
+    params: { [constants.BROTLI_PARAM_QUALITY]: 1 },
+  });
+  const { status, stderr } = await given(packed.subarray(0, -20), "cut.jsonl.br").replay("cut.jsonl.br");
+  expect([status, stderr]).toEqual([1, expect.stringContaining("cut.jsonl.br could not be read")]);
 });
 
 test("bad usage and nothing to read each say what to do", async () => {
