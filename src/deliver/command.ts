@@ -29,6 +29,8 @@ export interface CommandResult extends Omit<OutputContext, "exitCode" | "room"> 
   ending: Ending;
   /** Short additions to the status line. */
   notes?: string[];
+  /** Lines of the output were lost before it was captured. */
+  hasLostLines?: boolean;
   /** How long the command ran, where the caller timed it. */
   elapsedSeconds?: number;
 }
@@ -94,6 +96,11 @@ function compareWithLastRun(
   return before && change;
 }
 
+/** Where lines are missing, a failure that is not seen was not fixed, and a test whose end is not seen did not hang. */
+function allowForLostLines(run: TestRun): TestRun {
+  return { ...run, stoppedEarly: true, running: [], areCountsPartial: !run.hasSummary };
+}
+
 /** The first body that is no longer than the raw text: with annotations, without them, or the raw text itself. */
 function chooseBody(candidates: Reduction[], rawText: string | undefined, room: Size): string {
   for (const reduction of candidates) {
@@ -157,7 +164,7 @@ async function reduceToBody(
   result: CommandResult,
   aids: DeliveryAids & { storage: DeliveryStorage; limits: HostLimits },
 ): Promise<Body & { opening: string; run?: TestRun }> {
-  const { capture, ending, notes: _notes, elapsedSeconds: _elapsed, ...known } = result;
+  const { capture, ending, hasLostLines, notes: _notes, elapsedSeconds: _elapsed, ...known } = result;
   const { raw } = capture;
   if (isBinaryOutput(raw)) {
     const notes = [`binary output of ${formatBytes(sizeOf(raw))} not shown`];
@@ -165,7 +172,8 @@ async function reduceToBody(
   }
   const { reply: replyLimit } = aids.limits;
   const context = { ...known, exitCode: ending.kind === "exit" ? ending.code : undefined, room: bodyRoom(replyLimit) };
-  const { reduction, run } = await (aids.reduce ?? reduceRaw)({ raw, context });
+  const { reduction, run: seen } = await (aids.reduce ?? reduceRaw)({ raw, context });
+  const run = seen && hasLostLines ? allowForLostLines(seen) : seen;
   const change = run && compareWithLastRun(result, run, aids.storage);
   const opening = describeStatus(result, run, change);
   // A status line that names tests or folders can take more than the room that was planned for it.

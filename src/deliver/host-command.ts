@@ -16,6 +16,8 @@ export interface HostCommandOutput {
   trailer?: string;
   /** Additions to the status line. */
   notes?: string[];
+  /** The host took lines out of `output`, and kept no copy. */
+  hasLostLines?: boolean;
 }
 
 export interface HostCommand extends Omit<HostCommandOutput, "output" | "trailer"> {
@@ -43,7 +45,7 @@ function replyLimitFor({ wasCutByHost, limits, capture }: HostCommand): Size {
 /** Data that is cut to fit costs many times the host's preview, and the agent must still go to a copy for the rest. */
 function isPreviewBetter({ text, exitCode, run }: CommandReply, { limit, previewCharacters }: View): boolean {
   if (previewCharacters === undefined || exitCode !== 0 || run) return false;
-  return !textFits(text, scaleSize(minSize(limit, { ...DEFAULT_REPLY_LIMIT, lines: Infinity }), FULL_SHARE));
+  return !textFits(text, scaleSize(minSize(limit, DEFAULT_REPLY_LIMIT), FULL_SHARE));
 }
 
 /** The text to show instead, or undefined where the host's own is as good. */

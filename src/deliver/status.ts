@@ -48,7 +48,8 @@ export function describeTests(run: TestRun | undefined, ending: Ending, change?:
   const verdict = verdictOf(run, ending);
   if (!run) return `${verdict}: no test summary recognised`;
   const counts = formatCounts(run);
-  return `${run.runner} ${verdict}${counts && `: ${counts}`}${change ? describeChange(change, run) : ""}`;
+  const opening = run.areCountsPartial ? ": at least " : ": ";
+  return `${run.runner} ${verdict}${counts && opening + counts}${change ? describeChange(change, run) : ""}`;
 }
 
 /** A shorter run's time would only make equal replies differ. */

@@ -192,6 +192,19 @@ test.for([
   },
 );
 
+test("a run that lost lines in its host fixes nothing, hangs nowhere, and counts only what was seen", async () => {
+  const job = { command: "pytest -v", cwd: makeFolder(), ending: exit(1), maxTokens: 2000, limits: COMMON_LIMITS };
+  const statusOf = async (lines, hasLostLines) => {
+    const capture = Capture.of(["=== test session starts ===", "collected 3 items", "", ...lines].join("\n"));
+    return (await reduceHostCommand({ ...job, capture, hasLostLines })).split("\n")[0];
+  };
+  const [first, second] = ["a.py::test_a FAILED [ 33%]", "a.py::test_b FAILED [ 66%]"];
+  const summary = "=== 2 failed, 1 passed in 0.1s ===";
+  await statusOf([first, second, summary]);
+  expect(await statusOf([first, summary], true)).toMatch(/FAILED: 2 failed, 1 passed \(0 new, 0 fixed\)/);
+  expect(await statusOf([first, "a.py::test_b "], true)).toMatch(/FAILED: at least 1 failed(?!.*running)/);
+});
+
 test("the reducers get the exit code, and none for a command that was stopped", async () => {
   const codes = [];
   const reduce = ({ context }) => codes.push(context.exitCode) && showing("");

@@ -161,6 +161,7 @@ test("of output too long for Claude Code, failures are fitted to its shell's lim
   expect(text).toMatch(/^exit 0 go FAILED: 1200 failed/);
   expect(text.length).toBeLessThanOrEqual(30_000);
   expect(claudeReplacement("cat data", LOG.repeat(5))).toBeUndefined();
+  expect(claudeReplacement("seq 20000", linesOf(20_000, String))).toBeUndefined();
 });
 
 /** The same built file from another folder, as when both the user and the project have it. */

@@ -87,6 +87,7 @@ export function splitBashResult(
   const trailer = trailerOf(text, response);
   const output = text.slice(opening.length, text.length - trailer.length);
   const remedy = testTool ? `call ${testTool}` : "run it again as `thresh exec -- COMMAND`";
-  const notes = HOST_CUT.test(output) ? [`the host cut this output, so failures may be missing: ${remedy}`] : [];
-  return { output, ending: { kind: "exit", code: Number(code) }, trailer, notes };
+  const hasLostLines = HOST_CUT.test(output);
+  const notes = hasLostLines ? [`the host cut this output, so failures may be missing: ${remedy}`] : [];
+  return { output, ending: { kind: "exit", code: Number(code) }, trailer, notes, hasLostLines };
 }

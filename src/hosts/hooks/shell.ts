@@ -58,7 +58,7 @@ async function captureWhole({ output, savedFile, tail }: HostShellResult): Promi
 export async function reduceShell(result: HostShellResult, context: HookContext): Promise<string | undefined> {
   const { session, settings, hasRecall } = context;
   if (!settings.guard.shell) return undefined;
-  const { command, cwd, ending, notes, trailer = "", hostText } = result;
+  const { command, cwd, ending, notes, hasLostLines, trailer = "", hostText } = result;
   const capture = await captureWhole(result);
   try {
     const reduced = await reduceHostCommand({
@@ -66,6 +66,7 @@ export async function reduceShell(result: HostShellResult, context: HookContext)
       cwd,
       ending,
       notes,
+      hasLostLines,
       capture,
       wasCutByHost: result.savedFile !== undefined,
       maxTokens: settings.maxTokens,

@@ -5,6 +5,8 @@ export interface TestRun {
   /** Counts as the runner classes them. Absent where the output does not tell. */
   passed?: number;
   failed?: number;
+  /** The counts are of the tests that were seen, and more ran. */
+  areCountsPartial?: boolean;
   /** Further counts, worded for the status line: `1 error`, `3 skipped`, `111 deselected`. */
   otherCounts: string[];
   /** No test passed, failed, or failed as expected. */
