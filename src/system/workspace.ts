@@ -9,6 +9,7 @@ import { nearNames } from "../text/words.ts";
 import { expandHome } from "./folders.ts";
 import { childrenOf, isInside, realPathOf, toForwardSlashes } from "./paths.ts";
 import { isSecretName } from "./secrets.ts";
+import { projectSettingsPath } from "./settings.ts";
 import { findWorktreeTop, listOtherWorktrees } from "./worktrees.ts";
 
 export interface PathRules {
@@ -54,6 +55,20 @@ function denyGlobs(pattern: string): string[] {
   return glob === "" ? [] : [anchored, `${anchored}/**`];
 }
 
+/** True for `NAME`, and for `NAME` between `**` folders: such a pattern says nothing of where the name stands. */
+function isBareName(pattern: string): boolean {
+  return /^(?:[^/\\~][^/\\]*\/*|\*\*\/[^/\\]+(?:\/+|\/\*\*)?)$/.test(pattern);
+}
+
+const matcherOf = (patterns: readonly string[]) =>
+  picomatch(patterns.flatMap(denyGlobs), { dot: true, nocase: true, nonegate: true });
+
+/** The top of the project that `root` is part of. Outside a repository, the root's own name counts too. */
+function projectTopOf(root: string): string {
+  const settingsFolder = path.dirname(projectSettingsPath(root));
+  return findWorktreeTop(root) ?? (settingsFolder === root ? path.dirname(root) : settingsFolder);
+}
+
 export class Workspace {
   /** Real, absolute folders. Empty when no root is known. */
   readonly roots: readonly string[];
@@ -61,13 +76,17 @@ export class Workspace {
   readonly base: string;
   readonly deny: readonly string[];
   readonly #matchesDeny: (file: string) => boolean;
+  /** The same without bare names, which the folders above the project do not count for. */
+  readonly #matchesPlacedDeny: (file: string) => boolean;
   #worktrees?: Worktree[];
+  #projectTop?: string;
 
   constructor(roots: readonly string[], deny: readonly string[] = [], base = roots[0] ?? process.cwd()) {
     this.roots = roots.map((root) => realPathOf(path.resolve(root)));
     this.base = realPathOf(path.resolve(base));
     this.deny = deny;
-    this.#matchesDeny = picomatch(deny.flatMap(denyGlobs), { dot: true, nocase: true, nonegate: true });
+    this.#matchesDeny = matcherOf(deny);
+    this.#matchesPlacedDeny = matcherOf(deny.filter((pattern) => !isBareName(pattern)));
   }
 
   /** The base, for a call that names no path. */
@@ -131,8 +150,20 @@ export class Workspace {
 
   #matchesPattern(file: string): boolean {
     const relative = this.roots.filter((root) => isInside(root, file)).map((root) => path.relative(root, file));
-    const names = [...relative, ...relative.map((name) => path.sep + name), file];
-    return names.some((name) => this.#matchesDeny(toForwardSlashes(name)));
+    const names = [...relative, ...relative.map((name) => path.sep + name), this.#fromProjectTop(file)];
+    return (
+      names.some((name) => this.#matchesDeny(toForwardSlashes(name))) || this.#matchesPlacedDeny(toForwardSlashes(file))
+    );
+  }
+
+  /** The path of a file of the first root's project from that project's top. Any other file keeps its whole path. */
+  #fromProjectTop(file: string): string {
+    const [root] = this.roots;
+    if (root === undefined) return file;
+    this.#projectTop ??= projectTopOf(root);
+    const worktree = this.#worktreeOf(file);
+    const top = worktree?.root === root ? worktree.top : this.#projectTop;
+    return isInside(top, file) ? path.relative(top, file) : file;
   }
 
   /** A worktree may lie inside a root, and a root inside a worktree. The innermost holds the file. */

@@ -111,6 +111,22 @@ test.for([
   expect(new Workspace(["/nosuch/project"], [pattern]).isDenied(`/nosuch/project/${file}`)).toBe(expected);
 });
 
+test.for([
+  ["build", "x/build/app", "x/build/app/a.ts", false],
+  ["**/build/**", "x/build/app", "x/build/app/a.ts", false],
+  ["build/", "x/build/app", "x/build/app/lib/build/a.ts", true],
+  ["**/build/app/**", "x/build/app", "x/build/app/a.ts", true],
+  ["build", "x/build", "x/build/a.ts", true],
+  ["build", "x/app", "y/build/lib/a.ts", true],
+  ["build", "build/repo", "build/repo/a.ts", false],
+  ["private", "build/repo/private/a", "build/repo/private/a/a.ts", true],
+  ["private", "build/plain/private/a", "build/plain/private/a/a.ts", true],
+])("%j, with the root %s, covers %s: %s", ([pattern, root, file, expected]) => {
+  const top = emptyFiles("build/repo/.git/HEAD", "build/plain/thresh.jsonc");
+  const workspace = new Workspace([path.join(top, root), path.join(top, "y/build/lib")], [pattern]);
+  expect(workspace.isDenied(path.join(top, file))).toBe(expected);
+});
+
 test("a deny pattern is read from each root that holds the file", () => {
   const workspace = new Workspace(["/nosuch/a", "/nosuch/b"], ["data/x", "../b/y"]);
   expect(["a/data/x", "b/data/x", "b/y"].map((file) => workspace.isDenied(`/nosuch/${file}`))).toEqual([
