@@ -121,6 +121,27 @@ test("it stands down for its own host's mod, under another host, and for a subag
   expect(claudeHook(BASH, { ...env, THRESH_MOD: "6" })).toContain("similar");
 });
 
+test("the plain hook cuts only for an agent whose transcript lists recall, where it lists any tools", () => {
+  const listing = (...names) => {
+    const attachment = { type: "prompt_snapshot", systemPrompt: [], tools: names.map((name) => ({ name })) };
+    return `${JSON.stringify({ attachment })}\n`;
+  };
+  const line = (value) => `${JSON.stringify(value)}\n`;
+  const folder = makeFolder({
+    "denied.jsonl": listing("Bash") + line({ text: 'Call "mcp__thresh__recall"' }),
+    "denied/subagents/agent-a.jsonl": listing("Bash", "mcp__plugin_thresh_core__recall"),
+    "late.jsonl": listing("Bash") + line({ text: LOG.repeat(200) }) + line({ addedNames: ["mcp__thresh__recall"] }),
+    "late/subagents/agent-a.jsonl": listing("Bash"),
+  });
+  const isCut = (name, agent) =>
+    claudeHook({ ...BASH, transcript_path: path.join(folder, `${name}.jsonl`), ...agent }).includes("recall");
+  expect(isCut("denied")).toBe(false);
+  expect(isCut("denied", { agent_id: "a", agent_type: "reviewer" })).toBe(true);
+  expect(isCut("late")).toBe(true);
+  expect(isCut("late", { agent_id: "a", agent_type: "Explore" })).toBe(false);
+  expect(isCut("new", { agent_type: "reviewer" })).toBe(false);
+});
+
 test("a hook's fault is recorded for doctor", async () => {
   await (await openGuard({ "thresh.jsonc": '{ "maxTokens": "many" }' })).bash(LOG);
   expect(lastHookFault("opencode").cause).toContain("maxTokens");

@@ -9,16 +9,14 @@ import { recordBeat } from "../../store/heartbeat.ts";
 import { loadSettings } from "../../system/settings.ts";
 import { isRecord, valueAt } from "../../system/values.ts";
 import { bookDefinitions } from "../hooks/booking.ts";
-import { type AgentTools, type HookContext, recordingFaults } from "../hooks/context.ts";
+import { type HookContext, recordingFaults } from "../hooks/context.ts";
 import { noteRead } from "../hooks/read.ts";
+import { findAgentTools } from "./agent-tools.ts";
 import { CLAUDE_CODE_LIMITS } from "./limits.ts";
 import { hasPlainEnding, printedOutputOf } from "./messages.ts";
 import { bookUsage } from "./usage.ts";
 
 const HOOK = "claude-code";
-
-/** The built-in subagents that inherit MCP tools. A hook is not told which tools any other has. */
-const AGENTS_WITH_OUR_TOOLS = ["general-purpose", "claude", "Explore", "Plan"];
 
 function textAt(input: unknown, ...path: string[]): string | undefined {
   const value = valueAt(input, path);
@@ -58,13 +56,6 @@ function answerRead(response: unknown, context: HookContext) {
   return notes && { additionalContext: notes };
 }
 
-function toolsOf(input: unknown): AgentTools {
-  const isRestricted =
-    textAt(input, "agent_id") && !AGENTS_WITH_OUR_TOOLS.includes(textAt(input, "agent_type") ?? "claude");
-  const toolPrefix = process.env.CLAUDE_PLUGIN_ROOT ? "mcp__plugin_thresh_core__" : "mcp__thresh__";
-  return isRestricted ? { hasRecall: false } : { hasRecall: true, toolPrefix };
-}
-
 async function answer(input: unknown) {
   const response = valueAt(input, ["tool_response"]);
   // Copilot CLI runs Claude Code's hooks too, with a result of another shape. It has a hook of its own.
@@ -73,12 +64,13 @@ async function answer(input: unknown) {
   const session = new Session({ id: textAt(input, "session_id") ?? HOOK, limits: CLAUDE_CODE_LIMITS });
   recordBeat(HOOK, "fired", project);
   bookDefinitions(session);
-  bookUsage(textAt(input, "transcript_path") ?? "", session);
+  const [transcript = "", agent] = [textAt(input, "transcript_path"), textAt(input, "agent_id")];
+  bookUsage(transcript, session);
   const context = {
     session,
     settings: await loadSettings(project),
-    agent: textAt(input, "agent_id"),
-    ...toolsOf(input),
+    agent,
+    ...findAgentTools({ transcript, id: agent, type: textAt(input, "agent_type") }),
   };
   const tool = textAt(input, "tool_name");
   if (tool === "Bash" || tool === "PowerShell") return answerShell(input, response, context);
