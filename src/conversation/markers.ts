@@ -24,10 +24,23 @@ export function isShortened({ text }: ToolResult): boolean {
   return OUR_OPENING.exec(opening)?.index === 0 || opening.split("\n").includes(THINNING_NOTE) || holdsPointer(text);
 }
 
-/** A warning for the result of an edit or a write that has copied a marker into its file. */
+/** A model that copies a marker often makes a comment of it, so that the file still parses. */
+const COMMENT_SIGNS = /^(?:\/\/|#|--|;|\/?\*|<!--)|(?:\*\/|-->)$/g;
+
+/** A command that puts a here-document into a file. */
+const WRITES_DOCUMENT = /^(?=.*<<)(?=.*(?:>(?!&)|\btee\b))/m;
+
+function linesWrittenBy(call: ToolCall): string[] {
+  if (call.kind === "edit" || call.kind === "write") return insertedLinesOf(call);
+  const command = call.kind === "shell" ? (call.command ?? "") : "";
+  return command.includes("<<") && WRITES_DOCUMENT.test(command) ? command.split("\n") : [];
+}
+
+/** A warning for the result of an edit, a write or a command that has copied a marker into a file. */
 export function warnOfCopiedMarker(call: ToolCall): string | undefined {
-  const copied = insertedLinesOf(call).find((line) => isMarkerLine(line) && !quotedLinesOf(call).includes(line));
+  const bare = (line: string) => line.trim().replace(COMMENT_SIGNS, "").trim();
+  const copied = linesWrittenBy(call).find((line) => isMarkerLine(bare(line)) && !quotedLinesOf(call).includes(line));
   if (copied === undefined) return undefined;
-  const marker = copied.trim().slice(0, 60);
+  const marker = bare(copied).slice(0, 60);
   return `[thresh: warning: the file now holds the marker "${marker}", not the lines that it stood for. Put them back.]`;
 }

@@ -87,15 +87,32 @@ function compare(comparison: Comparison): { runs: SourcedRun[]; shown: Uint8Arra
   return { runs: claimed, shown };
 }
 
+/** How programs and the system say that they gave up, without the word "error". */
+const SYSTEM_FAILURE =
+  /\bfatal\b|\bERR!|: \*\*\* |: (?:cannot|can't|could not|unable to) |: (?:command )?not found|no such file|permission denied|connection refused|segmentation fault|undefined reference/i;
+
 /** Each is looked for in its order: first as runners and compilers write it, then as any word. */
 const FAILURE_SIGNS = [
   [/\bFAIL|^not ok |[✗✖×●]/, /\bfailed\b/],
   [/\w(?:Error|Exception)\b|\berror\b[^:]{0,12}:|\bassert\b|\bpanic|^\s*Expected\b/, /error|exception|expected/i],
+  [SYSTEM_FAILURE],
 ];
-const STATUS_LINE = /^(?:exit \d|timeout\b|signal SIG)/i;
+const STATUS_LINE = /^(?:exit (?:code )?\d|timeout\b|signal SIG)/i;
+const GOOD_STATUS = /^exit 0\b/i;
 
 /** The inner heading comes first, so that showing it also shows the outer one. */
 const PATCH_HEADINGS = ["@@ ", "diff --git "];
+
+function markFailure(lines: readonly string[], hasStatus: boolean, shown: Uint8Array): void {
+  const firstWith = (sign: RegExp) => lines.findIndex((line, at) => at >= Number(hasStatus) && sign.test(line));
+  const firsts = FAILURE_SIGNS.map((signs) => signs.map(firstWith).find((at) => at >= 0) ?? -1);
+  const found = firsts.filter((at) => at >= 0);
+  // A reduced failure's name comes first, and a runner's summary last.
+  for (const at of [...found, hasStatus ? 1 : -1, found.length > 0 && !hasStatus ? lines.length - 1 : -1])
+    shown[at] = 1;
+  // A program that fails in words of its own mostly says why at its end.
+  if (found.length === 0 && hasStatus && !GOOD_STATUS.test(lines[0] ?? "")) shown.fill(1, -CONTEXT_LINES);
+}
 
 /** A rerun keeps its status and the first signs of failure. New lines of a patch keep their file and their hunk. */
 function markLandmarks({ lines, subject, result }: Comparison["record"], shown: Uint8Array): void {
@@ -110,13 +127,7 @@ function markLandmarks({ lines, subject, result }: Comparison["record"], shown: 
     });
   }
   if (hasStatus) shown[0] = 1;
-  if (!subject.hasProgramOutput || (isPatch && !hasStatus)) return;
-  const firstWith = (sign: RegExp) => lines.findIndex((line, at) => at >= Number(hasStatus) && sign.test(line));
-  const firsts = FAILURE_SIGNS.map((signs) => signs.map(firstWith).find((at) => at >= 0) ?? -1);
-  const found = firsts.filter((at) => at >= 0);
-  // A reduced failure's name comes first, and a runner's summary last.
-  for (const at of [...found, hasStatus ? 1 : -1, found.length > 0 && !hasStatus ? lines.length - 1 : -1])
-    shown[at] = 1;
+  if (subject.hasProgramOutput && (hasStatus || !isPatch)) markFailure(lines, hasStatus, shown);
 }
 
 /** A pointer never leads to another pointer: lines that the source did not show are traced to the result that did. */

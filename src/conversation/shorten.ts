@@ -60,8 +60,6 @@ function groupPassage(passage: Passage, { subject, result }: ResultRecord, draft
 function shortenConfirmation({ record, group }: Shortening, draft: ShownDraft): void {
   const { call, text } = record.result;
   if (group) draft.offer("group", omitEchoedPath(call, text));
-  const warning = warnOfCopiedMarker(call);
-  if (warning) draft.text = draft.wholeText = `${draft.text}\n${warning}`;
 }
 
 function shortenPassage(shortening: Shortening, draft: ShownDraft): void {
@@ -90,6 +88,8 @@ export function shortenResult(shortening: Shortening): ShownResult {
   const draft = new ShownDraft(text);
   if (!isError)
     (call.kind === "edit" || call.kind === "write" ? shortenConfirmation : shortenPassage)(shortening, draft);
+  const warning = isError ? undefined : warnOfCopiedMarker(call);
+  if (warning) Object.assign(draft, { text: `${draft.text}\n${warning}`, wholeText: `${draft.wholeText}\n${warning}` });
   Object.assign(record, { shownText: draft.text, tokens: draft.tokens });
   return draft;
 }

@@ -30,9 +30,29 @@ test("a failure on the first line is kept, with the summary", () => {
   expect(keptOf(["FAIL cart", ...BEFORE, SUMMARY])).toEqual(["FAIL cart", SUMMARY]);
 });
 
-test.for(["exit 0", "timeout after 120s", "signal SIGKILL"])("the status %j and the line after it are kept", (line) => {
-  expect(keptOf([line, ...BEFORE, SUMMARY])).toEqual([line, BEFORE[0]]);
+test.for([
+  "fatal: not a git repository",
+  "npm ERR! missing script: lint",
+  "make: *** No rule to make target 'all'.  Stop.",
+  "sh: 1: protoc: not found",
+  "cp: cannot stat 'a.db': No such file or directory",
+  "./deploy.sh: Permission denied",
+  "Segmentation fault (core dumped)",
+])("behind a filter, a rerun keeps %j", (line) => {
+  expect(keptOf([...BEFORE, line, ...AFTER, SUMMARY])).toEqual([line, SUMMARY]);
 });
+
+test("a good status and the line after it are kept", () => {
+  expect(keptOf(["exit 0", ...BEFORE, SUMMARY])).toEqual(["exit 0", BEFORE[0]]);
+});
+
+test.for(["exit 4", "Exit code 4", "timeout after 120s", "signal SIGKILL"])(
+  "after %j, an output with no known sign of failure keeps its end",
+  (status) => {
+    const end = ["the widget store is locked", "see the manual", SUMMARY];
+    expect(keptOf([status, ...BEFORE, ...end])).toEqual([status, BEFORE[0], ...end]);
+  },
+);
 
 test("a first line that only mentions a status is not kept", () => {
   expect(keptOf(["Running with a timeout of 5s", ...BEFORE])).toEqual([]);

@@ -23,6 +23,12 @@ test.for([
   ["Edit", { file_path: "a.ts", old_string: `a\n${MARKER}`, new_string: `b\n${MARKER}` }, false],
   ["Write", { file_path: "a.ts", content: `const note = "${MARKER}";\n[1, 2]` }, false],
   ["Write", { file_path: "a.md", content: `A pointer reads ${MARKER}\n${MARKER} is a pointer` }, false],
+  ["Write", { file_path: "a.go", content: `a\r\n\t// ${MARKER}\r\n` }, true],
+  ["Write", { file_path: "a.css", content: `/* ${MARKER} */` }, true],
+  ["Bash", { command: `cat > a.ts <<'EOF'\na\n${MARKER}\nEOF` }, true],
+  ["Bash", { command: `cat <<EOF | tee a.py\n# ${MARKER}\nEOF` }, true],
+  ["Bash", { command: `wc -l <<EOF 2>&1\n${MARKER}\nEOF` }, false],
+  ["Task", { content: MARKER }, false],
   ["Write", { file_path: "a.diff", content: `+${MARKER}` }, false],
 ])("%s with %j warns of a copied marker: %s", ([tool, args, warns]) => {
   expect(new Talk().call(tool, args, "Done.")).toMatch(
