@@ -224,3 +224,10 @@ test("bytes that are not UTF-8, and a BOM, read differently from the text withou
     ]);
   }
 });
+
+test("a fold keeps the worst value of a key that has digits in its name", async () => {
+  const lines = rows(900, (id) => `${nameOf(id)} healthy p99=${id === 700 ? 9120 : 20 + ((id * id) % 281)}ms`);
+  const text = await reply(lines, "./probe");
+  expect(text).toContain(" similar, ");
+  expect(text).toContain(lines[700]);
+});

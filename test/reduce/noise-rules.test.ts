@@ -72,7 +72,18 @@ const CASES = {
   ],
   wget: [["    50K .......... .......... .......... .......... ..........  2% 4.1M 1s"], ["Saving to: ‘blob’"]],
   docker: [["a1b2c3d4e5f6: Pull complete"], ["Status: Downloaded newer image for node:20"]],
-  make: [["make[1]: Entering directory '/home/dev/shop'"], ["make[1]: *** [all] Error 2"]],
+  make: [
+    [
+      "make[1]: Entering directory '/home/dev/shop'",
+      "gmake[2]: Target 'CMakeFiles/cart.dir/build' not remade because of errors.",
+      "gmake[1]: *** [CMakeFiles/Makefile2:143: CMakeFiles/cart.dir/all] Error 2",
+    ],
+    ["make[1]: *** [all] Error 2", "gmake[2]: *** [CMakeFiles/cart.dir/build.make:76: cart] Error 1"],
+  ],
+  "built targets": [
+    ["[ 40%] Built target cart", "[4/62] Linking C static library libcart.a"],
+    ["[62/62] Linking C executable shop", "Built target audience list"],
+  ],
   "encoding warnings": [
     ["[WARNING] File encoding has not been set, using platform encoding UTF-8, i.e. build is platform dependent!"],
     ["[WARNING] JAR will be empty - no content was marked for inclusion!"],
@@ -83,12 +94,27 @@ const CASES = {
       "[ 12%] Building CXX object CMakeFiles/shop.dir/cart.cpp.o",
       "[3/42] Compiling C object a.p/a.c.o",
       "  CC      a.o",
+      "Compiling src/cart.c",
     ],
-    ["[100%] Linking C executable shop", "[3/9] Building the index", "  LD      vmlinux"],
+    [
+      "[100%] Linking C executable shop",
+      "[3/9] Building the index",
+      "  LD      vmlinux",
+      "Compiling src/cart.c failed",
+    ],
   ],
   "compile commands": [
-    ["cc -O2   -c -o cart.o cart.c", "/usr/bin/x86_64-linux-gnu-g++-12 -Iinclude -o a.o -c src/a.cpp"],
-    ["cc -o shop main.o", "gcc: error: unrecognized option in -c a.c", "\tgcc -c a.c"],
+    [
+      "cc -O2   -c -o cart.o cart.c",
+      "/usr/bin/x86_64-linux-gnu-g++-12 -Iinclude -o a.o -c src/a.cpp",
+      "     Running `/usr/bin/rustc --crate-name shop src/main.rs`",
+    ],
+    [
+      "cc -o shop main.o",
+      "gcc: error: unrecognized option in -c a.c",
+      "\tgcc -c a.c",
+      "     Running `target/debug/shop`",
+    ],
   ],
   cmake: [
     ["-- Looking for unistd.h - found", "-- Configuring done (0.4s)"],

@@ -115,18 +115,33 @@ export const NOISE_RULES: readonly NoiseRule[] = [
     /^(?:Creating|Destroying|Using existing|Preserving) test database for alias '|^Found \d+ test\(s\)\.$/,
     /^System check identified no issues \(\d+ silenced\)\.$/,
   ),
-  rule("make", /^g?make(?:\[\d+\])?: (?:(?:Entering|Leaving) directory |Nothing to be done for '\S+-am')/),
+  rule(
+    "make",
+    /^g?make(?:\[\d+\])?: (?:(?:Entering|Leaving) directory |Nothing to be done for '\S+-am')/,
+    // With -k, CMake's own makefiles pass a failure on twice for each target.
+    /^g?make\[\d+\]: (?:Target 'CMakeFiles\/\S+' not remade because of errors\.|\*\*\* \[CMakeFiles\/Makefile2:\d+: \S+\] Error 2)$/,
+  ),
   rule(
     "build steps",
     /^\[ *(?:\d+%|\d+\/\d+)\] (?:Building|Compiling) \S+ object \S.*\.o(?:bj)?$/,
     /^ {2}(?:CC|CXX|AS|HOSTCC|FC)(?: \[M\])? {2,}\S+\.l?o$/,
     /^(?:Scanning|Consolidate compiler generated) dependencies of target \S+$/,
+    /^(?:Compiling|CC|CXX|\[(?:CC|CXX)\]) +\S+\.(?:c|cc|cpp|cxx|o)(?: ?\.\.\.)?$/,
   ),
+  // A build's last targets are its programs.
+  {
+    ...rule(
+      "built targets",
+      /^\[ *(?:\d+%|\d+\/\d+)\] (?:Built target \S+|Linking \w+ (?:static|shared) library \S+)$/,
+    ),
+    examples: { first: 4, last: 8 },
+  },
   // The example shows the flags.
   {
     ...rule(
       "compile commands",
       /^(?:libtool: compile: +|ccache )?(?:\S*[/-])?(?:cc|gcc|[cg]\+\+|clang(?:\+\+)?|gfortran)(?:-\d+)? (?=(?:.* )?-c )(?=.*\.(?:c|cc|cpp|cxx|m|mm|[sS]|f\d*)\b)/,
+      /^ +Running `\S*rustc(?:\.exe)? --crate-name /,
     ),
     examples: { first: 1, last: 0 },
     hasLongLines: true,

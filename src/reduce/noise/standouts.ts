@@ -8,6 +8,8 @@ export interface NumberColumn {
 }
 
 const NUMBER = /(?:(?<![\w-])-)?\d+(?:\.\d+)?(?:e[-+]?\d+)?/;
+/** The name before a value may hold digits of its own, as in `p99=20ms`. */
+const KEY = /^\W*[a-z][\w.@-]*"?[=:]/i;
 /** A hash, or a number in a path, measures nothing. */
 const IDENTIFIER = /\d[a-f]+\d[\da-f]*[a-f]|[a-f]\d+[a-f]|^\D*\/\D*\d/;
 
@@ -38,7 +40,8 @@ function valuesToShow(sorted: Float64Array, spread: number, isCounting: boolean)
 }
 
 /** Gives undefined for a column of words or identifiers. */
-export function readNumbers(column: readonly string[]): NumberColumn | undefined {
+export function readNumbers(words: readonly string[]): NumberColumn | undefined {
+  const column = KEY.test(words[0] ?? "") ? words.map((word) => word.replace(KEY, "")) : words;
   if (column.length < 3 || column.slice(0, 20).filter((word) => IDENTIFIER.test(word)).length > 1) return undefined;
   const values = column.map((word) => Number(NUMBER.exec(word)?.[0]));
   if (values.some(Number.isNaN)) return undefined;
