@@ -127,3 +127,8 @@ test("filter reads a report on its input, and one that `cat` shows stays data", 
   );
   expect((await thresh(["filter", "--command", "cat junit.xml"], { input })).stdout).toBe(input);
 });
+
+test("an error that has only a type is told by it", async () => {
+  const { run } = await project(suite('<testcase name="saves"><error type="DiskFull"/></testcase>'));
+  expect(await run("node check.cjs report.xml 1")).toContain("saves\n  DiskFull");
+});

@@ -124,3 +124,29 @@ test("text with nothing hidden in it stays as it is", () => {
   expect(revealDifferences(message)).toEqual(message);
   expect(revealDifferences(["Not equal: ", "+ "])).toEqual(["Not equal:", "+"]);
 });
+
+const totalCase = (index, message = `Total(${index}) = ${index * 3}, want 0`) => [
+  `a.py::test_total[${index}]`,
+  { scope: "a.py", caseOf: "a.py::test_total", frames: [{ file: "a.py", line: 4 }], message: [message] },
+];
+
+test("over the budget, cases that differ only in values are listed with those values", () => {
+  const body = render([...range(300).map((index) => totalCase(index)), totalCase(300, "the ledger is locked")]);
+  expect(body).toContain("Total(2) = 6, want 0");
+  expect(body).toContain("fails alike at a.py:4 in 297 more cases, with these values: test_total[3] (3 9), ");
+  expect(body).toContain("test_total[299] (299 897)");
+  expect(body).toContain("the ledger is locked");
+});
+
+test("such cases each keep their message while the budget allows", () => {
+  expect(render(range(49).map((index) => totalCase(index)))).toContain("Total(48) = 144, want 0");
+});
+
+test("their values go before their names do", () => {
+  const body = render(
+    range(300).map((index) => totalCase(index)),
+    { tokens: 500, isStrict: true },
+  );
+  expect(body).toContain("in 297 more cases: test_total[3], test_total[4], ");
+  expect(body).toContain("test_total[299]\n");
+});

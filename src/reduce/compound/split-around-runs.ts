@@ -30,7 +30,10 @@ export function mayRunTests(part: CommandPart): boolean {
  * unless a script's banner shows where the run began. What the package manager says after the run goes with it too.
  */
 function extentOf(report: FoundReport, { lines, isWrapperNoise }: LinesWithRuns, floor: number): Extent {
-  const firstTold = Math.min(report.problems[0]?.number ?? Infinity, report.failures[0]?.range.startLine ?? Infinity);
+  const firstTold = report.failures.reduce(
+    (first, { range }) => Math.min(first, range.startLine),
+    report.problems[0]?.number ?? Infinity,
+  );
   const isOwn = (line: Line, index: number) =>
     isBlank(line.text) ||
     isWrapperNoise(line) ||

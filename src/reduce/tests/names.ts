@@ -6,7 +6,7 @@ import { placeOf } from "./frames.ts";
 import type { Failure } from "./report.ts";
 
 /** How many cases of a parametrised test are named when they share a cause. */
-const NAMED_CASES = 3;
+export const NAMED_CASES = 3;
 
 /** With fewer names than this, a heading costs as much as it saves. */
 const MIN_NAMES_UNDER_HEADING = 3;
@@ -43,7 +43,7 @@ export function collapseCases(failures: readonly Failure[]): NamedFailure[] {
 }
 
 /** The file, class or Go package that the name holds, and the rest of the name. */
-function splitName({ name, scope }: Failure): { heading: string; rest: string } {
+export function splitName({ name, scope }: Failure): { heading: string; rest: string } {
   if (!scope) return { heading: "", rest: name };
   if (name.endsWith(` (${scope})`)) return { heading: scope, rest: name.slice(0, -scope.length - 3) };
   const tail = name.startsWith(scope) ? name.slice(scope.length) : "";
@@ -85,6 +85,20 @@ export function scopeOf({ scope, frames }: Failure): string {
   return scope ?? frames[0]?.file ?? "";
 }
 
+/** `names` after `opening`, with commas, on as few lines as stay readable. */
+export function packRows(opening: string, names: readonly string[]): string[] {
+  const rows: string[] = [];
+  let row = opening;
+  for (const name of names) {
+    if (row.length > MAX_PACKED_CHARACTERS) {
+      rows.push(row);
+      row = " ";
+    }
+    row += ` ${name},`;
+  }
+  return [...rows, row.slice(0, -1)];
+}
+
 /** Several names to a line, under the file that they share. */
 export function packNames(names: readonly NamedFailure[]): Span[] {
   const byHeading = new Map<string, string[]>();
@@ -92,16 +106,7 @@ export function packNames(names: readonly NamedFailure[]): Span[] {
     const { heading, rest } = splitName(failure);
     listAt(byHeading, heading || scopeOf(failure)).push(rest + formatMoreCases(moreCases));
   }
-  return [...byHeading].flatMap(([heading, members]) => {
-    const rows: string[] = [];
-    let row = heading && `${heading}:`;
-    for (const name of members) {
-      if (row.length > MAX_PACKED_CHARACTERS) {
-        rows.push(row);
-        row = " ";
-      }
-      row += ` ${name},`;
-    }
-    return [...rows, row.slice(0, -1)].map((text) => keep(text));
-  });
+  return [...byHeading].flatMap(([heading, members]) =>
+    packRows(heading && `${heading}:`, members).map((text) => keep(text)),
+  );
 }

@@ -1,16 +1,17 @@
 /** Reduces output that holds test runs: failures first, then whatever else must be seen. */
 
 import type { Line } from "../../text/lines.ts";
-import { keep, omit, type Span } from "../../text/reduction.ts";
+import type { Span } from "../../text/reduction.ts";
 import { roomWhenCut } from "../../text/reply-limit.ts";
-import { countFitting, isWithin, maxSize, minus, type Size, scaleSize } from "../../text/size.ts";
+import { isWithin, maxSize, minus, type Size, scaleSize } from "../../text/size.ts";
 import type { OutputContext } from "../context.ts";
 import { keepAll } from "../data.ts";
 import { fitLog, reduceLog } from "../noise/log.ts";
 import { isBlank } from "../scan.ts";
-import { BARE_MARKER_SIZE, fitParts, type PartReducer, roomTakenBy, sizeOfSpans } from "../size.ts";
+import { fitParts, type PartReducer, roomTakenBy, sizeOfSpans } from "../size.ts";
 import { isComplaint } from "./doubts.ts";
 import type { LinesWithRuns } from "./find-runs.ts";
+import { keepEndsAndStandouts, keepHeadAndTail } from "./fit-rows.ts";
 import { type Room, renderFailures } from "./render.ts";
 import { hasFailed, type Report } from "./report.ts";
 
@@ -28,20 +29,6 @@ const INCIDENTAL_SHARE = 0.1;
 
 /** A build error or a coverage gate is the cause of the run's failure, so it gets this much under any budget. */
 const MIN_PROBLEM_TOKENS = 4000;
-
-const TABLE_RULE = /^[-=|+ ]*$/;
-
-/** Rows of a report are alike by nature, so they are not folded as a log's would be: both ends stay as they are. */
-function keepHeadAndTail(lines: readonly Line[], room: Size): Span[] {
-  const rows = lines.filter((line) => !TABLE_RULE.test(line.text));
-  const spans = rows.map((line) => keep(line.text.trimEnd(), { startLine: line.number }));
-  const fitting = (from: readonly Span[], within: Size) => countFitting(from, within, (span) => sizeOfSpans([span]));
-  if (fitting(spans, room) === spans.length) return spans;
-  const ends = minus(room, { ...BARE_MARKER_SIZE, tokens: 0 });
-  const headEnd = fitting(spans, scaleSize(ends, 0.7));
-  const tailStart = spans.length - fitting(spans.toReversed(), scaleSize(ends, 0.3));
-  return [...spans.slice(0, headEnd), omit(rows.slice(headEnd, tailStart)), ...spans.slice(tailStart)];
-}
 
 /** Whether the parsed failures account for the runner's own count, and each has a cause. */
 function isExplained({ failures, problems, counts }: Report): boolean {
@@ -160,7 +147,7 @@ export function reduceTests(found: LinesWithRuns, context: OutputContext, runSha
     part(fitAsked, asked, tokens),
     part(fitStray, unasked, tokens),
     part(fitStray, incidental, maxTokens * INCIDENTAL_SHARE),
-    part(keepHeadAndTail, requested, tokens),
+    part(keepEndsAndStandouts, requested, tokens),
     part(fitOutside, after, before.length > 0 ? tokens / 2 : tokens),
   ];
   const others = fitParts(parts, context.room);

@@ -4,6 +4,7 @@ import { countFitting, isOverdrawn, minus, type Size, scaleSize } from "../../te
 import { plural } from "../../text/words.ts";
 import { listAt } from "../scan.ts";
 import { MARKER_SIZE, sizeOfSpans } from "../size.ts";
+import { formatFurtherCases, splitAlikeCases } from "./alike-cases.ts";
 import { type FailureDetail, formatGroup } from "./format-failure.ts";
 import { type PathContext, placeOf } from "./frames.ts";
 import { type FailureGroup, groupFailures } from "./groups.ts";
@@ -155,13 +156,37 @@ function formatFileCounts(groups: readonly FailureGroup[], room: Room, limit: Si
   return [...causes, ...counts, ...names, omitPartOf(failures, "the other names and the details")];
 }
 
-export function renderFailures(failures: readonly Failure[], room: Room, paths: PathContext): Span[] {
-  if (failures.length === 0) return [];
-  const groups = groupFailures(failures, paths);
-  for (const level of LEVELS) {
+function formatRichest(groups: readonly FailureGroup[], levels: readonly Level[], room: Room): Span[] | undefined {
+  for (const level of levels) {
     const spans = formatAll(groups, level, room);
     if (spans) return spans;
   }
+  return undefined;
+}
+
+/** Of a test's cases that differ only in their values, the first three in full and the others by name. */
+function formatWithAlikeCases(groups: readonly FailureGroup[], room: Room, showsValues: boolean): Span[] | undefined {
+  const { leading, further } = splitAlikeCases(groups);
+  if (further.length === 0) return undefined;
+  const names = further.flatMap((cases) => formatFurtherCases(cases, showsValues));
+  const tokens = room.tokens * (room.isStrict ? 1 / 2 : BRIEF.budgetMultiplier);
+  if (showsValues && !fits(names, { ...room, tokens })) return undefined;
+  // Names may exceed any budget, so they take no tokens from the causes.
+  const left = { ...room, ...minus(room, { ...sizeOfSpans(names), tokens: 0 }) };
+  const causes = formatRichest(leading, LEVELS, left);
+  return causes && [...causes, ...names];
+}
+
+export function renderFailures(failures: readonly Failure[], room: Room, paths: PathContext): Span[] {
+  if (failures.length === 0) return [];
+  const groups = groupFailures(failures, paths);
   const limit = { ...minus(room, MARKER_SIZE), tokens: Infinity };
-  return formatNames(groups, room, limit) ?? formatFileCounts(groups, room, limit);
+  return (
+    formatRichest(groups, [FULL, SHORT, ONE_LINE], room) ??
+    formatWithAlikeCases(groups, room, true) ??
+    formatAll(groups, BRIEF, room) ??
+    formatWithAlikeCases(groups, room, false) ??
+    formatNames(groups, room, limit) ??
+    formatFileCounts(groups, room, limit)
+  );
 }

@@ -29,11 +29,12 @@ const toLines = (text: string) =>
   );
 const squeeze = (text: string) => text.replace(/\s/g, "");
 
-/** The body usually repeats the `message` attribute, and adds the stack. */
+/** The body usually repeats the `message` attribute, and adds the stack. Some errors have only a `type`. */
 function readError(error: XmlElement): string[] {
   const [message, body] = [toLines(textOf(error, "@message")), toLines(textOf(error))];
   const isRepeated = squeeze(body.join("")).includes(squeeze(message[0] ?? "").slice(0, 40));
-  return isRepeated ? body : [...message, ...body];
+  const said = isRepeated ? body : [...message, ...body];
+  return said.join("") === "" ? toLines(textOf(error, "@type")) : said;
 }
 
 function outcomeOf(test: XmlElement): JUnitCase["outcome"] {

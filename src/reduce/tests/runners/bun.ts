@@ -16,6 +16,7 @@ import {
 import { classifyLines, findSummary, type OutputSection, splitSections } from "../sections.ts";
 import { readJavaScriptError } from "../traces/javascript.ts";
 
+const ASKS_FOR_PRINTS = /\s(?:-t|--test-name-pattern)(?![\w-])/;
 const BANNER = /^bun test v\d/;
 const RAN = /^Ran \d+ tests? across \d+ files?\. \[(.*)\]$/;
 const NO_TESTS =
@@ -182,6 +183,7 @@ function read(sighting: Sighting): Report | undefined {
     report.counts = { ...readCounts(column, WORDS), flaky: report.counts.flaky ?? 0 };
   // A pipe may have left the closing line without the counts that say how the run went.
   else if (!isBailed) report.hasSummary = false;
+  report.showsOutput = ASKS_FOR_PRINTS.test(command);
   report.sawFailure = isBailed || /\b[1-9]\d* (?:fail|error)/.test(column);
   report.durationSeconds = readSeconds(RAN.exec(textAt(lines, ran))?.[1] ?? "");
   return report;

@@ -57,7 +57,12 @@ function readGoogleTestFailures({ name, status = "", line, output }: CTestResult
   const died = running.map((test) => newFailure(test, [line, ...output], { message: [status, ...textsOf(stray)] }));
   const all = [...failures, ...died];
   const isDiscovered = output.some(({ text }) => text.startsWith("[==========] Running 1 test from"));
-  if (isDiscovered && all.length === 1) return all.map((failure) => ({ ...failure, name, caseOf: undefined }));
+  if (isDiscovered && all.length === 1)
+    return all.map((failure) => ({
+      ...failure,
+      name,
+      caseOf: name.startsWith(`${failure.caseOf}/`) ? failure.caseOf : undefined,
+    }));
   return all.map((failure) => ({
     ...failure,
     name: `${name} › ${failure.name}`,

@@ -15,6 +15,7 @@ import {
 import { findSummary, type OutputSection, splitSections } from "../sections.ts";
 import { startFailure } from "../start-failure.ts";
 
+const ASKS_FOR_PRINTS = /\s--(?:trace|only)(?![\w-])|\.exs:\d/;
 const OPENING = /^Running ExUnit with seed: /;
 const FINISHED = /^Finished in ([\d.]+ seconds) \([\d.]+s (?:async|on load), /;
 const COUNTS = /^((?:\d+ [a-z]+, )*)(\d+) failures?\b/;
@@ -149,6 +150,7 @@ function read(sighting: Sighting): Report {
   report.durationSeconds = readSeconds(FINISHED.exec(textAt(lines, finished))?.[1] ?? "");
   report.requested = lines.slice(finished + 1, totals);
   report.stray = progress.filter(({ text }) => !FILLER.test(text));
+  report.showsOutput = ASKS_FOR_PRINTS.test(sighting.command);
   report.stoppedEarly = progress.some(({ text }) => text.includes("--max-failures reached"));
   report.sawFailure =
     !!report.counts.invalid || (!report.hasSummary && progress.some(({ text }) => COMPILE_ERROR.test(text)));

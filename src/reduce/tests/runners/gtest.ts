@@ -157,7 +157,8 @@ export function readGoogleTest(lines: readonly Line[], start: number): Report {
 
 function read({ lines, at, floor, command, isAlone }: Sighting): Report {
   const report = readGoogleTest(lines, isAlone ? floor : at);
-  return { ...report, stoppedEarly: /--gtest_(?:fail_fast|break_on_failure)/.test(command) };
+  const showsOutput = /\s--gtest_filter=[\w./]+(?!\S)/.test(command);
+  return { ...report, showsOutput, stoppedEarly: /--gtest_(?:fail_fast|break_on_failure)/.test(command) };
 }
 
 export const gtest: Runner = {

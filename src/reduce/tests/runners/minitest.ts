@@ -18,6 +18,7 @@ import { joinTraces } from "../traces/join.ts";
 import { readRubyError } from "../traces/ruby.ts";
 import { countWarnings } from "../warnings.ts";
 
+const ASKS_FOR_PRINTS = /\s(?:-[vn]|--verbose|--name)(?![\w-])|\.rb:\d/;
 const OPENING = /^(?:Run options:|Started with run options|# Running tests with run options) .*--seed[ =]\d+/;
 const FINISHED = /^Finished (?:tests )?in ([\d.]+s)(?:, [\d.]+ (?:runs|tests)\/s, .*)?$/;
 const COUNTS = /^(\d+) (?:runs|tests), \d+ assertions, (\d+) failures, (\d+) errors, (\d+) skips$/;
@@ -150,11 +151,11 @@ function read(sighting: Sighting): Report {
     readVerbose(progress, report);
     report.sawFailure = progress.some(({ text }) => DOTS.test(text) && /[FE]/.test(text));
   }
-  report.counts.warning =
-    countWarnings(progress) + progress.filter(({ text }) => /DEPRECAT(?:ED|ION WARNING): /.test(text)).length;
+  report.counts.warning = countWarnings(progress);
   report.stray = progress.filter(
     ({ text }) => !isBlank(text) && !FILLER.test(text) && !/(?:^| = )[\d.]+ s = [.FES]$/.test(text),
   );
+  report.showsOutput = ASKS_FOR_PRINTS.test(command);
   report.stoppedEarly = /\s(?:-f|--fail-fast)\b/.test(command);
   return report;
 }

@@ -15,6 +15,7 @@ import {
 import { findSummary, type OutputSection, splitSections } from "../sections.ts";
 import { readPhpError } from "../traces/php.ts";
 
+const ASKS_FOR_PRINTS = /\s--filter(?![\w-])/;
 const BANNER = /^PHPUnit \d\S* .*by Sebastian Bergmann/;
 const TIME = /^Time: (.*), Memory: /;
 const TOTALS = /^(?:OK \(\d+ tests?, \d+ assertions?\)|Tests: \d+, Assertions: \d+.*\.)$/;
@@ -140,6 +141,7 @@ function read(sighting: Sighting): Report {
   report.sawFailure = hasSummary
     ? /^[FE]/.test(verdict)
     : body.some(({ text }) => FATAL.test(text) || isFailedProgress(text));
+  report.showsOutput = ASKS_FOR_PRINTS.test(command);
   report.stoppedEarly = /\s--stop-on-/.test(command);
   return report;
 }

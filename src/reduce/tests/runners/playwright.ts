@@ -17,6 +17,7 @@ import { readJavaScriptError } from "../traces/javascript.ts";
 import { joinTraces } from "../traces/join.ts";
 import { countWarnings } from "../warnings.ts";
 
+const ASKS_FOR_PRINTS = /\s(?:-g|--grep)(?![\w-])|\.[cm]?[jt]sx?:\d/;
 /** `[project] › file:line:column › suite › test`, up to the suite. */
 const PLACE = /(?:\[[^\]]*\] › )?[^\s›][^›]*?:\d+:\d+ › /.source;
 const OPENING = /^Running \d+ tests? using \d+ workers?/;
@@ -179,6 +180,7 @@ function read(sighting: Sighting): Report | undefined {
   }
   report.counts.warning = countWarnings(progress);
   report.stray = progress.filter(({ text }) => !FILLER.test(text));
+  report.showsOutput = ASKS_FOR_PRINTS.test(sighting.command);
   report.stoppedEarly = !!report.counts["did not run"];
   return report;
 }

@@ -12,6 +12,8 @@ export const PYTEST_HEADER = anyOf(
   /^(?:platform \S+ -- |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|benchmark|django|metadata|timeout[\w ]*): )/,
   /^(?:collect(?:ing|ed) |created: \d|\d+ workers? \[|gw\d+ [[I]|\[gw\d+\] |scheduling tests|bringing up nodes)/,
   /^(?:hypothesis profile|Using --random|run-last-failure: |stepwise: )/,
+  // Copilot CLI leaves these in place of the header and of the tests that passed.
+  /^\[pytest (?:progress|session metadata): omitted \d+ (?:PASSED|non-diagnostic) /,
 );
 const CRASH = /Fatal Python error: .*|Windows fatal exception: .*|\+{3} Timeout \+{3}/;
 /** With -v, a test's id is printed as it starts. Its outcome follows, or has a line of its own after a print. */

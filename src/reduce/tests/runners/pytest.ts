@@ -4,6 +4,7 @@ import { anyOf, append, isBlank, reachBack, seek, splitAt, textAt } from "../../
 import { newFailure, newReport, type Report, type Runner, readCounts, type Sighting } from "../report.ts";
 import { CAPTURED, readPytestEntry } from "../traces/pytest.ts";
 import { countWarnings } from "../warnings.ts";
+import { addCutEntry } from "./pytest-cut-entry.ts";
 import {
   findPytestExtent,
   PYTEST_FAILURES,
@@ -220,7 +221,9 @@ function read(sighting: Sighting): Report | undefined {
     report.durationSeconds = Number(/ in ([\d.]+)/.exec(summary.text)?.[1]);
   }
   const body = lines.slice(hasHeader ? at + 1 : report.start, summary ? end - 1 : end);
-  readBody(body, { report, command, nested, entries: [], listings: [] });
+  const listings: PytestListing[] = [];
+  readBody(body, { report, command, nested, entries: [], listings });
+  if (!hasHeader) addCutEntry(sighting, report, listings);
   if (!summary && !hasHeader && !report.stoppedEarly && isQuietlyComplete(body, sighting)) {
     report.hasSummary = true;
     report.counts = { passed: 0, failed: 0, ...report.counts };

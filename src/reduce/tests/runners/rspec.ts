@@ -18,6 +18,7 @@ import { joinTraces } from "../traces/join.ts";
 import { readRubyError, readRubyFrame } from "../traces/ruby.ts";
 import { countWarnings } from "../warnings.ts";
 
+const ASKS_FOR_PRINTS = /\s(?:-[eE]|--example(?:-matches)?)(?![\w-])|_spec\.rb(?::\d|\[)/;
 const FINISHED = /^Finished in (.*) \(files took .* to load\)$/;
 const COUNTS = /^(\d+) examples?, \d+ failures?(?:, \d+ pending)?(?:, \d+ errors? occurred outside of examples)?$/;
 const RERUN = /^rspec '?(.+?)(?::(\d+)|\[[\d:]+\])'? # (.*)$/;
@@ -209,6 +210,7 @@ function read(sighting: Sighting): Report | undefined {
   }
   readBody(lines.slice(report.start, Math.min(summary, closingStart)), report);
   addReruns(report.failures, lines.slice(closingStart, end));
+  report.showsOutput = ASKS_FOR_PRINTS.test(command);
   report.stoppedEarly = /\s(?:--fail-fast|--next-failure|-n)\b/.test(command);
   return report;
 }
