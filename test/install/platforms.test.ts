@@ -76,6 +76,8 @@ test("a local entry names Node by a link that outlasts an upgrade", () => {
   expect(lastingNodePath({ platform: "linux", env: { PATH: `/bin:${path.dirname(process.execPath)}` } })).toBe(
     process.execPath,
   );
+  const startedAs = path.join(brew, "bin/node");
+  expect(lastingNodePath({ platform: "darwin", env: {} }, real, startedAs)).toBe(startedAs);
   link("opt/node@22", path.join(brew, "Cellar/node@22/22.1.0"));
   expect(nodeWith("other")).toBe("opt/node@22/bin/node");
 });

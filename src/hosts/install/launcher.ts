@@ -22,14 +22,14 @@ export function findThresh({ machine, project }: Checkout): string | undefined {
  * A path to this Node that outlasts an upgrade. `process.execPath` has its links resolved, so under Homebrew it names
  * a folder that the next upgrade deletes. fnm's links on the PATH last only as long as one shell.
  */
-export function lastingNodePath(machine: Machine, node = process.execPath): string {
+export function lastingNodePath(machine: Machine, node = process.execPath, startedAs = process.argv0): string {
   // On Linux, /bin is often just another name for /usr/bin, and no better.
-  const onPath = findOnPath("node", machine).filter(
+  const known = [...findOnPath("node", machine), ...(path.isAbsolute(startedAs) ? [startedAs] : [])].filter(
     (file) => !/fnm_multishells|\/Cellar\//.test(file) && `/usr${file}` !== node,
   );
   const homebrew = node.replace(/\/Cellar\/([^/]+)\/[^/]+\//, "/opt/$1/");
   const isThisNode = (file: string) => realPathOf(file) === realPathOf(node);
-  return [...onPath, homebrew].find(isThisNode) ?? node;
+  return [...known, homebrew].find(isThisNode) ?? node;
 }
 
 /** Node and one of our built scripts, by absolute paths. */
