@@ -12,6 +12,9 @@ const OUR_TOOL = /"(mcp__(?:plugin_thresh_core|thresh)__)(recall|symbol_slice)"/
 /** Claude Code 2.1 records an agent's tools in its transcript, after the first result. */
 const TOOL_LIST = /"type":"prompt_snapshot".*"tools":\[/;
 
+/** A transcript with no list this far in is from a version that records none, and is not read to its end. */
+const MAX_BYTES_BEFORE_LIST = 4 * 1024 * 1024;
+
 export interface HookedAgent {
   /** The main conversation's transcript. */
   transcript: string;
@@ -29,11 +32,13 @@ function readRecordedTools(file: string): AgentTools | undefined {
   const prefixes = new Map<string | undefined, string | undefined>();
   let hasList = false;
   let openLine = "";
+  let readBytes = 0;
   for (const chunk of readChunks(rawOutputOf(file))) {
     const text = openLine + Buffer.from(chunk).toString("latin1");
     for (const [, prefix, tool] of text.matchAll(OUR_TOOL)) prefixes.set(tool, prefix);
     hasList ||= TOOL_LIST.test(text);
-    if (prefixes.size === 2) break;
+    readBytes += chunk.length;
+    if (hasList ? prefixes.size === 2 : readBytes > MAX_BYTES_BEFORE_LIST) break;
     openLine = text.slice(text.lastIndexOf("\n") + 1);
   }
   return hasList ? { hasRecall: prefixes.has("recall"), toolPrefix: prefixes.get("symbol_slice") } : undefined;
