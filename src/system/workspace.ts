@@ -7,6 +7,7 @@ import { type OpenedPackage, readOpenedPackages } from "../store/opened-packages
 import { UserError } from "../text/user-error.ts";
 import { nearNames } from "../text/words.ts";
 import { expandHome } from "./folders.ts";
+import { realGlobOf } from "./globs.ts";
 import { childrenOf, isInside, realPathOf, toForwardSlashes } from "./paths.ts";
 import { isSecretName } from "./secrets.ts";
 import { projectSettingsPath } from "./settings.ts";
@@ -52,7 +53,10 @@ export function isTooWideForRoot(folder: string): boolean {
 function denyGlobs(pattern: string): string[] {
   const glob = toForwardSlashes(expandHome(pattern)).replace(/\/+$/, "");
   const anchored = glob.includes("/") ? glob.replace(/^\.\//, "") : `**/${glob}`;
-  return glob === "" ? [] : [anchored, `${anchored}/**`];
+  if (glob === "") return [];
+  // Files are compared by their real paths, and a pattern may name a folder by a link, as `/tmp` is on macOS.
+  const spellings = new Set([anchored, path.isAbsolute(glob) ? realGlobOf(glob) : anchored]);
+  return [...spellings].filter(Boolean).flatMap((each) => [each, `${each}/**`]);
 }
 
 /** True for `NAME`, and for `NAME` between `**` folders: such a pattern says nothing of where the name stands. */
@@ -63,11 +67,14 @@ function isBareName(pattern: string): boolean {
 const matcherOf = (patterns: readonly string[]) =>
   picomatch(patterns.flatMap(denyGlobs), { dot: true, nocase: true, nonegate: true });
 
-/** The top of the project that `root` is part of. Outside a repository, the root's own name counts too. */
-function projectTopOf(root: string): string {
+/** Where bare names start to count outside a repository. Without a settings file above it, the root's own name does. */
+function plainProjectTopOf(root: string): string {
   const settingsFolder = path.dirname(projectSettingsPath(root));
-  return findWorktreeTop(root) ?? (settingsFolder === root ? path.dirname(root) : settingsFolder);
+  return settingsFolder === root ? path.dirname(root) : settingsFolder;
 }
+
+const pathFrom = (top: string | undefined, file: string) =>
+  top !== undefined && isInside(top, file) ? path.relative(top, file) : file;
 
 export class Workspace {
   /** Real, absolute folders. Empty when no root is known. */
@@ -75,18 +82,17 @@ export class Workspace {
   /** The folder that relative paths start from, in arguments and in replies. */
   readonly base: string;
   readonly deny: readonly string[];
-  readonly #matchesDeny: (file: string) => boolean;
-  /** The same without bare names, which the folders above the project do not count for. */
-  readonly #matchesPlacedDeny: (file: string) => boolean;
+  readonly #matchesName: (file: string) => boolean;
+  readonly #matchesPlace: (file: string) => boolean;
   #worktrees?: Worktree[];
-  #projectTop?: string;
+  #tops?: { repository?: string; plain?: string };
 
   constructor(roots: readonly string[], deny: readonly string[] = [], base = roots[0] ?? process.cwd()) {
     this.roots = roots.map((root) => realPathOf(path.resolve(root)));
     this.base = realPathOf(path.resolve(base));
     this.deny = deny;
-    this.#matchesDeny = matcherOf(deny);
-    this.#matchesPlacedDeny = matcherOf(deny.filter((pattern) => !isBareName(pattern)));
+    this.#matchesName = matcherOf(deny.filter(isBareName));
+    this.#matchesPlace = matcherOf(deny.filter((pattern) => !isBareName(pattern)));
   }
 
   /** The base, for a call that names no path. */
@@ -150,20 +156,23 @@ export class Workspace {
 
   #matchesPattern(file: string): boolean {
     const relative = this.roots.filter((root) => isInside(root, file)).map((root) => path.relative(root, file));
-    const names = [...relative, ...relative.map((name) => path.sep + name), this.#fromProjectTop(file)];
+    const { repository, plain } = this.#topsAround(file);
+    // The folders above the project do not count for a bare name.
+    const names = [...relative, pathFrom(repository ?? plain, file)];
+    const places = [...relative, ...relative.map((name) => path.sep + name), pathFrom(repository, file), file];
     return (
-      names.some((name) => this.#matchesDeny(toForwardSlashes(name))) || this.#matchesPlacedDeny(toForwardSlashes(file))
+      names.some((name) => this.#matchesName(toForwardSlashes(name))) ||
+      places.some((place) => this.#matchesPlace(toForwardSlashes(place)))
     );
   }
 
-  /** The path of a file of the first root's project from that project's top. Any other file keeps its whole path. */
-  #fromProjectTop(file: string): string {
+  /** Where the first root's project starts, in whichever of its worktrees holds `file`. */
+  #topsAround(file: string): { repository?: string; plain?: string } {
     const [root] = this.roots;
-    if (root === undefined) return file;
-    this.#projectTop ??= projectTopOf(root);
+    if (root === undefined) return {};
     const worktree = this.#worktreeOf(file);
-    const top = worktree?.root === root ? worktree.top : this.#projectTop;
-    return isInside(top, file) ? path.relative(top, file) : file;
+    this.#tops ??= { repository: findWorktreeTop(root), plain: plainProjectTopOf(root) };
+    return worktree?.root === root ? { repository: worktree.top } : this.#tops;
   }
 
   /** A worktree may lie inside a root, and a root inside a worktree. The innermost holds the file. */

@@ -1,9 +1,10 @@
-// Our translation of .gitignore's patterns, which three hosts use, against git's own reading of them.
+// Our translations of hosts' patterns: .gitignore's, which three hosts use, against git's own reading, and OpenCode's.
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fromIgnorePattern } from "../../src/hosts/deny-patterns.ts";
+import { readDeniesIn } from "../../src/hosts/opencode/permissions.ts";
 import { Workspace } from "../../src/system/workspace.ts";
 import { makeFolder, writeFiles } from "../support/thresh.ts";
 
@@ -54,4 +55,34 @@ test("a translated pattern denies the files that git would ignore", () => {
       [],
     );
   }
+});
+
+test("whatever a pattern of OpenCode matches is denied, since its stars span folders", () => {
+  const text = fc.array(fc.constantFrom("a", "b.", "/c", "(d)/"), { maxLength: 3 }).map((pieces) => pieces.join(""));
+  const piece = fc.record({ plain: text, stars: fc.constantFrom("*", "**"), matched: text });
+  fc.assert(
+    fc.property(fc.array(piece, { minLength: 1, maxLength: 3 }), text, (pieces, end) => {
+      const resource = pieces.map(({ plain, stars }) => plain + stars).join("") + end;
+      const file = pieces.map(({ plain, matched }) => plain + matched).join("") + end;
+      fc.pre(/[a-d]/.test(resource) && !/^\/|\/\/|\/$/.test(file) && file !== "");
+      const deny = readDeniesIn([{ action: "read", resource, effect: "deny" }]);
+      expect(new Workspace(["/0"], deny).isDenied(`/0/${file}`), `${resource} ${deny} ${file}`).toBe(true);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("a pattern of OpenCode with a star inside a name denies no more than it matches", () => {
+  const deny = readDeniesIn([{ action: "read", resource: "config/prod*.yml", effect: "deny" }]);
+  const files = ["config/prod.yml", "config/prod/eu/db.yml", "config/prod/db.json", "config/dev.yml"];
+  expect(files.filter((file) => new Workspace(["/0"], deny).isDenied(`/0/${file}`))).toEqual(files.slice(0, 2));
+});
+
+test.for([
+  ["*keys?a.py", "x/keys/a.py"],
+  ["*keys?a.py", "x/keys-a.py"],
+  ["*a.py *", "a.py"],
+])("OpenCode's %j denies %s", ([resource, file]) => {
+  const deny = readDeniesIn([{ action: "read", resource, effect: "deny" }]);
+  expect(new Workspace(["/0"], deny).isDenied(`/0/${file}`)).toBe(true);
 });

@@ -105,6 +105,8 @@ test.for([
   ["e\\(x\\)/**", ["e(x)/a"], ["ex/a"]],
   ["*.{a,b}", ["d/f.{a,b}"], ["f.a"]],
   ["c++/a|b", ["c++/a|b"], ["cc/a", "b"]],
+  ["a/b/** ", ["a/b/c"], ["a/c"]],
+  ["a//b", ["a/b"], ["a/c"]],
   ["key[!0-4]", ["key7"], ["key3"]],
 ])("Claude Code's Read(%s) refuses the same files in our tools", async ([pattern, hidden, shown]) => {
   const settings = { permissions: { deny: [`Read(${pattern})`] } };

@@ -117,6 +117,8 @@ test.for([
   ["build/", "x/build/app", "x/build/app/lib/build/a.ts", true],
   ["**/build/app/**", "x/build/app", "x/build/app/a.ts", true],
   ["build", "x/build", "x/build/a.ts", true],
+  ["app/a.ts", "x/app", "x/app/a.ts", false],
+  ["pkg/keys/**", "build/repo/pkg", "build/repo/pkg/keys/a.ts", true],
   ["build", "x/app", "y/build/lib/a.ts", true],
   ["build", "build/repo", "build/repo/a.ts", false],
   ["private", "build/repo/private/a", "build/repo/private/a/a.ts", true],
@@ -126,6 +128,17 @@ test.for([
   const workspace = new Workspace([path.join(top, root), path.join(top, "y/build/lib")], [pattern]);
   expect(workspace.isDenied(path.join(top, file))).toBe(expected);
 });
+
+test.for(["link", "link/**", "link/*.py", "link/a.py", "[(]link[)]/**"])(
+  "the absolute deny pattern %j covers where its link leads",
+  (pattern) => {
+    const root = emptyFiles("(real)/a.py", "other/a.py");
+    for (const name of ["link", "(link)"]) symlinkSync("(real)", path.join(root, name));
+    const workspace = new Workspace([root], [`${root}/${pattern}`]);
+    expect(() => workspace.resolve("(real)/a.py")).toThrow("refused");
+    expect(workspace.isDenied(path.join(root, "other/a.py"))).toBe(false);
+  },
+);
 
 test("a deny pattern is read from each root that holds the file", () => {
   const workspace = new Workspace(["/nosuch/a", "/nosuch/b"], ["data/x", "../b/y"]);

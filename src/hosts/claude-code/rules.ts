@@ -61,6 +61,11 @@ export function fromReadPattern(pattern: string, platform: NodeJS.Platform): str
   return fromIgnorePattern(/^[^/]+\/\*\*$/.test(relative) ? `**/${relative}` : relative);
 }
 
+/** Claude Code 2.1 ignores spaces at a pattern's end, unless they are escaped, and a doubled slash inside it. */
+function tidyPattern(pattern: string): string {
+  return pattern.replace(/(?<!\\) +$/, "").replace(/(?<=[^/])\/{2,}/g, "/");
+}
+
 export const claudeCodeRules: HostRules = {
   commandRisk: (configs, site) => findCommandRisk(configs, site, RULE_PREFIXES.entry),
   readDenies(configs, site) {
@@ -69,7 +74,8 @@ export const claudeCodeRules: HostRules = {
       ...listedIn(settings, "permissions", "deny"),
       ...listedIn(settings, "permissions", "ask"),
     ])
-      .filter((pattern) => !isBlanket(pattern) && !pattern.startsWith("!"))
+      .map(tidyPattern)
+      .filter((pattern) => pattern !== "" && !isBlanket(pattern) && !pattern.startsWith("!"))
       .map((pattern) => fromReadPattern(pattern, site.machine.platform));
   },
   restrictsCommands(configs, site) {

@@ -63,16 +63,25 @@ export function hasReadAllowList(rules: readonly PermissionRule[]): boolean {
   );
 }
 
-/** OpenCode's `*` also matches `/`, and no other character but `?` is special. */
+/** Stars that follow part of a name. At a pattern's end they need nothing, as a folder's pattern covers what is in it. */
+const INNER_STARS = /(?<=[^/*])\*+(?=[^*])/g;
+
+/** OpenCode's `*` and `?` also match `/`, and no other character is special. */
+function globsOf(resource: string): string[] {
+  const glob = resource
+    .replace(/^\$HOME\b/, "~")
+    .replaceAll("\\", "/")
+    .replace(/[^*?]+/g, literalGlob);
+  const widen = (text: string) =>
+    text.replace(/(?<=^|\/)\*+(?=\/|$)/g, "**").replace(/(?<=^|[^*]\/)\*(?:\*(?=[^/])|(?!\*))/g, "**/*");
+  const plain = glob.includes("/") ? widen(glob) : glob;
+  const spanning = widen(glob).replace(INNER_STARS, "{*,*/**/*}").replaceAll("?", "{?,/}");
+  return spanning === widen(glob) ? [plain] : [plain, spanning];
+}
+
+/** A space and a star at the end are optional, as in a rule for a command. */
 export function readDeniesIn(rules: readonly PermissionRule[]): string[] {
   return rules
     .filter((rule) => picomatch.isMatch("read", rule.action) && rule.effect !== "allow" && !isBlanket(rule.resource))
-    .map(({ resource }) => {
-      const glob = resource
-        .replace(/^\$HOME\b/, "~")
-        .replaceAll("\\", "/")
-        .replace(/[^*?]+/g, literalGlob);
-      if (!glob.includes("/")) return glob;
-      return glob.replace(/(?<=^|\/)\*+(?=\/|$)/g, "**").replace(/(?<=^|[^*]\/)\*(?!\*)/g, "**/*");
-    });
+    .flatMap(({ resource }) => [...new Set([resource, resource.replace(/ \*$/, "")])].flatMap(globsOf));
 }
