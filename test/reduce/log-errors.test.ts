@@ -108,3 +108,22 @@ test("a header's error is said once, beside a unit's own", async () => {
   expect(text).toContain("3 more of the same");
   expect(text).toContain("src/u2.c:9:1: error: expected ';'");
 });
+
+test("a closing table of files does not keep hundreds of errors from being counted and grouped", async () => {
+  const error = (file, line) => [
+    `src/${file}.ts:${line}:7 - error TS2322: Type 'string' is no 'number'.`,
+    "",
+    `${line} const a: number = "";`,
+    "        ~",
+    "",
+  ];
+  const files = rows(70, nameOf);
+  const table = ["Errors  Files", ...files.map((file) => `     3  src/${file}.ts:1`)];
+  const text = await reply(
+    [...files.flatMap((file) => [1, 2, 3].flatMap((line) => error(file, line))), ...table],
+    "tsc --pretty",
+    2,
+  );
+  expect(text).toContain("210 errors:\n  by rule: TS2322 210");
+  for (const file of files) expect(text).toContain(`src/${file}.ts:3:7`);
+});

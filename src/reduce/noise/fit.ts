@@ -177,6 +177,6 @@ export function fitEntries(entries: readonly LogEntry[], limits: LogLimits): Spa
   const room = { ...limits.room, tokens: limits.maxTokens * allowance };
   const whole = showWhole(entries, room, limits.foldsTraces ?? false);
   if (whole) return whole;
-  const unread = limits.mayHaveFailed ? findUnreadPlaces(entries.filter(isPlain)) : [];
+  const unread = limits.mayHaveFailed ? findUnreadPlaces(entries.filter(isPlain), entries) : [];
   return unread.length > 0 ? keepUnreadPlaces(entries, unread, limits) : shrink(entries, limits);
 }

@@ -88,8 +88,13 @@ export function listPlaces(first: LogEntry, others: readonly LogEntry[], listing
 }
 
 /** The plain entries that name a place, where many places are named. A logger's lines name theirs too, and are left out. */
-export function findUnreadPlaces(plain: readonly LogEntry[]): LogEntry[] {
-  const placed = plain.filter((entry) => placeOfEntry(entry) !== undefined && !isLogLine(firstTextOf(entry)));
+export function findUnreadPlaces(plain: readonly LogEntry[], all: readonly LogEntry[]): LogEntry[] {
+  // A closing table may name each file's first error again, without its column, as that of `tsc --pretty` does.
+  const read = new Set(all.flatMap(({ diagnostic }) => diagnostic?.place.replace(/(?<=:\d+):\d+$/, "") ?? []));
+  const placed = plain.filter((entry) => {
+    const place = placeOfEntry(entry);
+    return place !== undefined && !read.has(place) && !isLogLine(firstTextOf(entry));
+  });
   const count = new Set(placed.map(placeOfEntry)).size;
   return count >= Math.max(MIN_LOOSE_FINDINGS, placed.length / MAX_FINDINGS_AT_A_PLACE) ? placed : [];
 }
