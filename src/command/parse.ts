@@ -40,6 +40,8 @@ interface Scope extends Streams, Pick<CommandPart, "exit" | "runs" | "wrappers">
   isFollowed: boolean;
   /** How many function calls, `sh -c` scripts and unrolled loops enclose it. */
   depth: number;
+  /** The variable of the unrolled loop that encloses it, and its value in this round. */
+  round?: { name: string; value: string };
 }
 
 const TO_US: Destination = { to: "us", filters: [] };
@@ -151,13 +153,15 @@ function walkLoop(body: CompoundList, scope: Scope): CommandPart[] {
 }
 
 /** A short loop over plain words is unrolled, so that its test runs can be counted. */
-function walkFor({ wordlist = [], body }: For, scope: Scope): CommandPart[] {
+function walkFor({ name, wordlist = [], body }: For, scope: Scope): CommandPart[] {
   const isPlain = wordlist.every((word) => !/[$`*?[{]/.test(word.text));
   if (!isPlain || wordlist.length === 0 || wordlist.length > MAX_UNROLLED_ROUNDS || scope.depth > 0) {
     return walkLoop(body, scope);
   }
-  const inner = { ...scope, depth: 1 };
-  return wordlist.flatMap((_, round) => walk(body, round === wordlist.length - 1 ? inner : beforeOthers(inner)));
+  return wordlist.flatMap(({ value }, index) => {
+    const inner = { ...scope, depth: 1, round: { name: name.value, value } };
+    return walk(body, index === wordlist.length - 1 ? inner : beforeOthers(inner));
+  });
 }
 
 /** Applies the options of `set` or of a shell's own command line: `-euo pipefail`, `+e`. */
@@ -170,15 +174,18 @@ function setOptions(shell: Shell, args: readonly string[]): void {
   }
 }
 
-function folderAfter(folder: string | undefined, target: string): string | undefined {
+function folderAfter({ shell: { folder }, round }: Scope, word: string): string | undefined {
+  const target = word.replace(/\$(?:(\w+)|\{(\w+)\})/g, (all, bare, braced) =>
+    round && round.name === (bare ?? braced) ? round.value : all,
+  );
   if (/^[-~]|[$`*?]/.test(target)) return undefined;
   if (path.posix.isAbsolute(target)) return target;
   return folder === undefined ? undefined : path.posix.join(folder, target);
 }
 
-function changeFolder({ program, args }: ProgramCall, { shell, runs }: Scope): void {
+function changeFolder({ program, args }: ProgramCall, scope: Scope): void {
   const target = program === "popd" ? "-" : (args.findLast((word) => word !== "--") ?? "~");
-  shell.folder = runs === "once" ? folderAfter(shell.folder, target) : undefined;
+  scope.shell.folder = scope.runs === "once" ? folderAfter(scope, target) : undefined;
 }
 
 /** The commands in `$(…)` and `<(…)`. */
@@ -228,10 +235,11 @@ function walkSimple(node: Command, outer: Scope): CommandPart[] {
   return [...substituted, part];
 }
 
-function partIn({ stdout, stderr, exit, runs, wrappers, shell }: Scope, call: ProgramCall): CommandPart {
+function partIn(scope: Scope, call: ProgramCall): CommandPart {
+  const { stdout, stderr, exit, runs, wrappers, shell } = scope;
   const described = describeProgram(call);
   const optionAt = described.isScript ? call.args.findIndex((word) => FOLDER_OPTION.test(word)) : -1;
-  const folder = optionAt === -1 ? shell.folder : folderAfter(shell.folder, call.args[optionAt + 1] ?? "-");
+  const folder = optionAt === -1 ? shell.folder : folderAfter(scope, call.args[optionAt + 1] ?? "-");
   const fansOut = described.fansOut || wrappers.includes("xargs");
   return { ...call, ...described, fansOut, wrappers, stdout, stderr, exit, runs, folder };
 }

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { createSourceLocator } from "../../src/system/locate-source.ts";
+import { deliverLog } from "../support/logs.ts";
 import { makeFolder } from "../support/thresh.ts";
 import { replyTo } from "./support.ts";
 
@@ -53,4 +54,36 @@ test("a path that fits several modules is found only with its crate or folder", 
   expect(locate({ ...query, crate: "fare_core" })).toBe("crates/fare-core/src/lib.rs");
   expect(locate({ ...query, folder: "crates/other" })).toBe("crates/other/src/lib.rs");
   expect(locate({ ...query, folder: "missing" })).toBeUndefined();
+});
+
+const failedRun = (value) => [
+  "F                                                                        [100%]",
+  "=================================== FAILURES ===================================",
+  "____________________________________ test_a ____________________________________",
+  `E   assert ${value} == 0`,
+  "",
+  "test_a.py:2: AssertionError",
+  "1 failed in 0.01s",
+];
+const inMake = (folder, lines) => [
+  `make[1]: Entering directory '/shop/${folder}'`,
+  ...lines,
+  `make[1]: Leaving directory '/shop/${folder}'`,
+];
+
+test.for([
+  ["make test", [...inMake("api", failedRun(1)), ...inMake("web", failedRun(2))], ["api/", "web/"]],
+  ["make test", [...inMake("api", ["cd v2 && pytest -q", ...failedRun(1)]), ...failedRun(2)], ["api/v2/", ""]],
+  [
+    "make -C api test; make -C web test",
+    [...inMake("api", [...failedRun(1), "make: *** [Makefile:2: test] Error 1"]), ...inMake("web", failedRun(2))],
+    ["api/", "web/"],
+  ],
+  ["cd api && make test | tail", [...failedRun(1), "make: *** [Makefile:2: test] Error 1"], ["api/"]],
+  ["just test", ["cd api && pytest -q", ...failedRun(1), "pytest -q", ...failedRun(2)], ["api/", ""]],
+  ["make -j test", inMake("api", inMake("web", [...failedRun(1), ...failedRun(2)])), ["", ""]],
+  ['for d in api web; do (cd "$d" && pytest -q); done', [...failedRun(1), ...failedRun(2)], ["api/", "web/"]],
+])("each run of `%s` has the folder that it ran in", async ([command, lines, folders]) => {
+  const { text } = await deliverLog({ bytes: `${lines.join("\n")}\n`, command, exit: 1, cwd: "/shop" });
+  expect([...text.matchAll(/^ {2}(\S*)test_a\.py:2/gm)].map(([, folder]) => folder)).toEqual(folders);
 });

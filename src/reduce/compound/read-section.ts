@@ -6,6 +6,7 @@ import { countSpannedLines, findDoubts, isComplaint } from "../tests/doubts.ts";
 import { findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
 import { folderOfRun, placeFailuresUnder } from "../tests/folders.ts";
 import { withJUnitReports } from "../tests/junit/merge.ts";
+import { findRecipeFolders } from "../tests/recipe-folders.ts";
 import { newReport, type Report } from "../tests/report.ts";
 import { qualifiedReports, readTasks, type TaskRuns } from "../workspaces/read-tasks.ts";
 import type { WorkspaceOutput } from "../workspaces/streams.ts";
@@ -25,6 +26,8 @@ export interface CommandSection extends PrintedLines {
 
 /** A failed `cd` complains before any runner prints. */
 const OPENING_LINES = 20;
+/** This follows any run that fails under make, and casts no doubt on where it ran. */
+const FAILED_RECIPE = /^g?make\S*: \*\*\* \[/;
 
 /** The folder of each run: the one that all parts share, or each runner's own where every runner printed one run. */
 function foldersOfRuns(runnable: readonly CommandPart[], runCount: number): (string | undefined)[] {
@@ -45,10 +48,16 @@ function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], co
   const exitCode = context.exitCode === 0 || runnable.at(-1) === allParts.at(-1) ? context.exitCode : undefined;
   const found = findRuns(printed, { ...context, exitCode });
 
-  if (lines.slice(0, OPENING_LINES).some((line) => isComplaint(line, parts))) return found;
+  const mayBeElsewhere = lines
+    .slice(0, OPENING_LINES)
+    .some((line) => isComplaint(line, parts) && !FAILED_RECIPE.test(line.text));
   const failedFolder = folderOfOnlyFailure(lines) ?? ".";
-  for (const [index, folder] of foldersOfRuns(runnable, found.reports.length).entries()) {
-    placeFailuresUnder(folderOfRun(failedFolder, folder, context.cwd), found.reports.slice(index, index + 1));
+  const folders = mayBeElsewhere ? [] : foldersOfRuns(runnable, found.reports.length);
+  const hasRecipes = runnable.some(({ program }) => /^(?:g?make|just)$/.test(program));
+  const recipeFolders = hasRecipes ? findRecipeFolders(lines, found.reports) : [];
+  for (const [index, report] of found.reports.entries()) {
+    const from = (folder: string | undefined) => folderOfRun(folder, folders[index], context.cwd);
+    placeFailuresUnder(from(recipeFolders[index]) ?? from(failedFolder), [report]);
   }
   return found;
 }
