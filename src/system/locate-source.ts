@@ -3,8 +3,21 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { LocateSource, SourceQuery } from "../text/source-query.ts";
 
-const MANIFEST =
-  /^(?:go\.mod|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|package\.json|pyproject\.toml|mix\.exs|Gemfile|composer\.json)$/;
+/** A folder with one of these files is a module: a place that tests are run from, and that their paths start at. */
+const MANIFESTS = new Set([
+  ...[
+    "go.mod",
+    "Cargo.toml",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "package.json",
+    "mix.exs",
+    "composer.json",
+  ],
+  ...["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", "tox.ini", "noxfile.py", "requirements.txt"],
+  ...["Gemfile", "Rakefile", ".rspec", "Makefile", "justfile", "Justfile"],
+]);
 const HOLDS_NO_MODULE = /^(?:\..*|node_modules|target|build|dist|vendor|testdata|venv|__pycache__)$/;
 
 /** The search for modules goes breadth first and stops here, so that a huge tree cannot hold up a reply. */
@@ -29,7 +42,7 @@ function orNothing<T>(read: () => T): T | undefined {
 
 function readFolder(folder: string): { modules: Module[]; subfolders: string[]; isRepository: boolean } {
   const entries = orNothing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
-  const manifests = entries.filter((entry) => entry.isFile() && MANIFEST.test(entry.name)).map(({ name }) => name);
+  const manifests = entries.filter((entry) => entry.isFile() && MANIFESTS.has(entry.name)).map(({ name }) => name);
   const find = (name: string, pattern: RegExp) =>
     manifests.includes(name)
       ? orNothing(() => pattern.exec(readFileSync(path.join(folder, name), "utf8"))?.[1])
