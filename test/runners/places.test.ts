@@ -87,3 +87,8 @@ test.for([
   const { text } = await deliverLog({ bytes: `${lines.join("\n")}\n`, command, exit: 1, cwd: "/shop" });
   expect([...text.matchAll(/^ {2}(\S*)test_a\.py:2/gm)].map(([, folder]) => folder)).toEqual(folders);
 });
+
+test.for(["pytest.ini", "tox.ini", "requirements.txt", "Makefile"])("a folder with a %s is a module", (manifest) => {
+  const cwd = makeFolder({ ".git": "", [`api/${manifest}`]: "", "api/tests/test_a.py": "" });
+  expect(createSourceLocator(cwd)({ candidates: ["tests/test_a.py"], folder: "" })).toBe("api/tests/test_a.py");
+});
