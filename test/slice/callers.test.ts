@@ -61,6 +61,15 @@ test.for(readdirSync(FIXTURES).flatMap((project) => Object.keys(FORMS).map((form
 const CART =
   "class Cart:\n    def total(self):\n        return 1\n\nclass Till:\n    def total(self):\n        return 2\n";
 
+test("a subclass is not said to implement the constructor that it inherits", async () => {
+  const { slice } = await openFiles({
+    "a.py": "class Cart:\n    def __init__(self):\n        pass\n\nclass Basket(Cart):\n    pass\n",
+  });
+  expect((await slice("a.py", "Cart.__init__", { callers_only: true })).text).toContain(
+    "[subclasses: 1]\na.py:5-6 Basket",
+  );
+});
+
 test("the reply has the source, then each caller with its enclosing symbol, then what was left out", async () => {
   const { folder, slice } = await openFiles({
     "cart.py": CART,

@@ -22,7 +22,9 @@ export type Implementation = Spot & { name: string };
 
 export interface Findings {
   uses: (Spot & { judgement: Judgement; qualifier?: string })[];
+  /** For a constructor, the subclasses of its class. */
   implementations: Implementation[];
+  isOfConstructor: boolean;
   /** The name in quotes, as reflection and mocks write it. */
   strings: Spot[];
   /** Imports and exports that pass the subject on. */
@@ -88,7 +90,7 @@ function linesMatching({ text: code }: Source, searches: readonly Search[]): Men
 }
 
 export class UseFinder {
-  readonly #found: Findings = {
+  readonly #found: Omit<Findings, "isOfConstructor"> = {
     uses: [],
     implementations: [],
     strings: [],
@@ -139,6 +141,7 @@ export class UseFinder {
     const left = [...unexamined].filter(({ file }) => !this.#examined.has(file));
     return {
       ...this.#found,
+      isOfConstructor: this.#subject.isConstructor,
       unexamined: left.flatMap((source) =>
         linesMatching(source, [...this.#searches.values()]).map(({ offset }) => ({ source, offset })),
       ),

@@ -120,7 +120,7 @@ async function formatRows(rows: readonly Row[], outlines: Outlines, room: Size):
 
 async function describeImplementations(
   spots: readonly Implementation[],
-  name: string,
+  title: string,
   outlines: Outlines,
 ): Promise<string[]> {
   const ordered = spots.toSorted(
@@ -138,7 +138,7 @@ async function describeImplementations(
   }
   const rest = ordered.slice(MAX_IMPLEMENTATIONS);
   const more = rest.length > 0 ? [`[and ${rest.length} more: ${countByFile(rest)}]`] : [];
-  return rows.size > 0 ? [`[implementations of ${name}: ${rows.size + rest.length}]`, ...rows, ...more] : [];
+  return rows.size > 0 ? [`[${title}: ${rows.size + rest.length}]`, ...rows, ...more] : [];
 }
 
 /** `a.py 12, b.py 3 and 5 more files`, the most first. */
@@ -190,7 +190,8 @@ export async function reportUses(findings: Findings, request: ReportRequest): Pr
   const ofKind = (kind: Judgement["kind"]) => rows.filter(({ judgement }) => judgement.kind === kind);
   const [callers, undecided] = [ofKind("caller"), ofKind("undecided")];
   const wanted = [...callers, ...(listsAll ? undecided : undecided.filter(chooseUndecided(rows, findings)))];
-  const implementations = await describeImplementations(findings.implementations, name, outlines);
+  const title = findings.isOfConstructor ? "subclasses" : `implementations of ${name}`;
+  const implementations = await describeImplementations(findings.implementations, title, outlines);
   const left = minus(request.room, sizeOfRow(implementations.join("\n")));
   const lines = await formatRows(
     wanted,
