@@ -12,7 +12,7 @@ export const PYTEST_HEADER = anyOf(
   /^(?:platform \S+ -- |(?:cachedir|rootdir|configfile|testpaths|plugins|asyncio|benchmark|django|metadata|timeout[\w ]*): )/,
   /^(?:collect(?:ing|ed) |created: \d|\d+ workers? \[|gw\d+ [[I]|\[gw\d+\] |scheduling tests|bringing up nodes)/,
   /^(?:hypothesis profile|Using --random|run-last-failure: |stepwise: )/,
-  // Copilot CLI leaves these in place of the header and of the tests that passed.
+  // A host that shortens the output itself leaves these in place of the header and of the tests that passed.
   /^\[pytest (?:progress|session metadata): omitted \d+ (?:PASSED|non-diagnostic) /,
 );
 const CRASH = /Fatal Python error: .*|Windows fatal exception: .*|\+{3} Timeout \+{3}/;
