@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
@@ -35,7 +35,9 @@ export function scripted(script) {
     writeFileSync(file, JSON.stringify({ ...rest, tools: definitions, log: logFile }));
   };
   rewrite(script);
-  const log = () => (existsSync(logFile) ? readFileSync(logFile, "utf8").trim().split("\n").map(JSON.parse) : []);
+  writeFileSync(logFile, "");
+  // The server may be in the middle of a write, so a line counts only once it has its newline.
+  const log = () => readFileSync(logFile, "utf8").split("\n").slice(0, -1).map(JSON.parse);
   const pids = () => log().flatMap(({ pid }) => pid ?? []);
   return { entry: { command: process.execPath, args: [SCRIPTED, file] }, rewrite, log, pids };
 }
