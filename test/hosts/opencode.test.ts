@@ -27,8 +27,7 @@ describe.for(["opencode1", "opencode2"])("%s", (name) => {
   test("dropped in alone, the guard reduces output, and its own recall has the rest", async () => {
     const { project, user } = open();
     cpSync(path.join(REPO, "plugins/thresh-guard.js"), path.join(project, ".opencode/plugins/thresh-guard.js"));
-    // OpenCode 1.19 drops the end of an output that it has not read by the time the command exits.
-    const script = "echo 'error: step 0 broke'; seq -f '10:00:00 INFO job %g done' 5000; sleep 2; exit 3";
+    const script = "echo 'error: step 0 broke'; seq -f '10:00:00 INFO job %g done' 5000; exit 3";
     writeFiles(project, { "job.sh": script });
     const recall = (request) => ({
       tool: "recall",

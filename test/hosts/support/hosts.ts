@@ -11,6 +11,7 @@ import { startModel } from "./model.ts";
 const PACKAGES = fileURLToPath(new URL("../node_modules", import.meta.url));
 const CLI = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
 export const PLUGIN_WORDS = ["--plugin-dir", fileURLToPath(new URL("../../../plugins/claude-code", import.meta.url))];
+const LINGERING_SHELL = fileURLToPath(new URL("lingering/bash", import.meta.url));
 const TIMEOUT_MS = 150_000;
 
 function openCodeEnv(url, { contextTokens = 200_000, api = "openai-compatible" } = {}) {
@@ -51,7 +52,7 @@ function piEnv(url, { home, api }) {
 export const HOSTS = {
   opencode1: {
     command: [path.join(PACKAGES, "opencode-ai/bin/opencode.exe"), "run", "--print-logs", "go"],
-    env: openCodeEnv,
+    env: (url, choices) => ({ ...openCodeEnv(url, choices), SHELL: LINGERING_SHELL }),
     shell: (command) => ({ tool: "bash", args: { command, description: "Run it" } }),
     read: (filePath) => ({ tool: "read", args: { filePath } }),
     mcp: (tool, args = {}, server = "thresh") => ({ tool: `${server}_${tool}`, args }),
