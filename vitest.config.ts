@@ -13,6 +13,8 @@ const project = (name, include, exclude, timeoutMs) => ({
     hookTimeout: timeoutMs,
     // A worker loads the source and the grammars once, not once a file. setup.ts still gives each file its own folders.
     isolate: false,
+    // Extra certificates more than double the time that Node takes to start, and the main suite downloads nothing.
+    env: name === "main" ? { NODE_EXTRA_CA_CERTS: "" } : {},
     // Its files share one install of the add-on.
     fileParallelism: name !== "embeddings",
   },
