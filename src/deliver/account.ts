@@ -36,8 +36,8 @@ export class Account {
   /** How often the provider reported usage, and its last figure. */
   readonly usage = { reports: 0, tokens: 0 };
   readonly #cache = new CacheWatch();
-  /** What Thresh showed since the provider's last report, or since the context began. */
-  #unreported = 0;
+  /** By tool, what Thresh showed since the provider's last report, or since the context began. */
+  readonly #unreported = new Map<string, number>();
   /** The net saving that earlier contexts took with them. */
   #savedBeforeCompaction = 0;
   /** Saved tokens that a later request would have carried, once for each such request. */
@@ -54,14 +54,14 @@ export class Account {
         this.#cache.report(record.cached);
         Object.assign(this.usage, { reports: this.usage.reports + 1, tokens: record.tokens });
         this.#unsentTokens += this.savedTokens - this.#savedBeforeCompaction;
-        this.#unreported = 0;
+        this.#unreported.clear();
         break;
       case "compaction":
         this.compactions++;
         this.marks.clear();
         this.#savedBeforeCompaction = this.savedTokens + this.definitionTokens;
         this.usage.tokens = 0;
-        this.#unreported = 0;
+        this.#unreported.clear();
         break;
       case "step":
         this.#addStep(record);
@@ -87,7 +87,8 @@ export class Account {
   }
 
   get contextTokens(): number {
-    return Math.max(0, (this.isLowerBound ? this.definitionTokens : this.usage.tokens) + this.#unreported);
+    const known = this.isLowerBound ? this.definitionTokens : this.usage.tokens;
+    return [...this.#unreported.values()].reduce((sum, tokens) => sum + tokens, known);
   }
 
   total(key: keyof ToolTotals): number {
@@ -118,7 +119,7 @@ export class Account {
   /** A hook books a read or a command as it arrives, so what a step then takes out of it was never shown. */
   #addStep({ step, tokens, tool = "" }: Extract<DatedRecord, { kind: "step" }>): void {
     this.steps.set(step, (this.steps.get(step) ?? 0) + tokens);
-    this.#unreported -= tokens;
+    this.#correctUnreported(tool, -tokens);
     const totals = this.tools.get(tool);
     if (!totals) return;
     const unshown = Math.min(tokens, totals.shown);
@@ -134,7 +135,14 @@ export class Account {
     totals.shown += shown;
     totals.baseline += baseline;
     if (isUpperBound) totals.claimed += baseline - shown;
-    this.#unreported += shown;
+    if (kind === "reply") this.#unreported.set(tool, (this.#unreported.get(tool) ?? 0) + shown);
+    else this.#correctUnreported(tool, shown);
+  }
+
+  /** An exact count or a step is booked some time after its reply. If a report came between, the provider's figure stands. */
+  #correctUnreported(tool: string, change: number): void {
+    const tokens = this.#unreported.get(tool);
+    if (tokens !== undefined) this.#unreported.set(tool, Math.max(0, tokens + change));
   }
 }
 

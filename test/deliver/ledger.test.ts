@@ -16,7 +16,8 @@ afterEach(() => vi.unstubAllEnvs());
 const ZONES = { yellow: 1000, red: 2000 };
 const reply = (tool, shown, baseline, more) => ({ kind: "reply", tool, shown, baseline, ...more });
 const usage = (tokens) => ({ kind: "usage", tokens, cached: 1 });
-const step = (name, tokens) => ({ kind: "step", step: name, tokens });
+const step = (name, tokens, tool) => ({ kind: "step", step: name, tokens, tool });
+const exact = (tool, shown) => ({ kind: "exact", tool, shown, baseline: 0 });
 const DEFINITIONS = { kind: "definitions", tokens: 700 };
 const COMPACTION = { kind: "compaction" };
 const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString();
@@ -32,7 +33,7 @@ test("the yellow zone includes both of its bounds", () => {
 });
 
 test.for([
-  ["the definitions and what was shown", [DEFINITIONS, reply("a", 50, 90), step("thin", 10)], 740, true],
+  ["the definitions and what was shown", [DEFINITIONS, reply("a", 50, 90), step("thin", 10, "a")], 740, true],
   [
     "the provider's figure and what came after",
     [DEFINITIONS, reply("a", 50, 90), usage(5000), reply("a", 7, 9)],
@@ -40,7 +41,11 @@ test.for([
     false,
   ],
   ["the definitions, after a compaction", [DEFINITIONS, usage(5000), reply("a", 7, 9), COMPACTION], 700, true],
-  ["never less than nothing", [step("thin", 10)], 0, true],
+  ["a reply at its exact count", [usage(5000), reply("a", 50, 90), exact("a", -8)], 5042, false],
+  ["no exact count of what the provider has counted", [reply("a", 50, 90), usage(5000), exact("a", -8)], 5000, false],
+  ["no step on a result from before that figure", [reply("a", 50, 90), usage(5000), step("thin", 9, "a")], 5000, false],
+  ["no step on a result that it never held", [DEFINITIONS, reply("a", 50, 90), step("group", 9, "b")], 750, true],
+  ["never less than the provider's figure", [usage(5000), reply("a", 5, 9), step("thin", 10, "a")], 5000, false],
 ])("the context holds %s", ([, records, contextTokens, isLowerBound]) => {
   expect(accountOf(...records)).toMatchObject({ contextTokens, isLowerBound });
 });
@@ -91,10 +96,10 @@ test("a saving is worth one write to the cache, and a read in each later request
 test("what a step took out of a booked result was not shown, and is saved once", () => {
   const records = [
     reply("read", 1000, 1000),
-    { ...step("thin", 100), tool: "read" },
+    step("thin", 100, "read"),
     reply("shell", 300, 500),
-    { ...step("point", 250), tool: "shell" },
-    { ...step("group", 30), tool: "search" },
+    step("point", 250, "shell"),
+    step("group", 30, "search"),
   ];
   for (const record of records) appendRecord("work", { at: daysAgo(0), ...record });
   expect(summariseLedger(1, ZONES)).toMatchObject({
@@ -130,7 +135,7 @@ test("a summary adds up the days asked for, by day, session, tool and step", () 
       { day: now.slice(0, 10), sessions: 1, calls: 0, saved: 240, billSaved: 46 },
     ],
     sessions: [
-      { id: "work", lastUsed: now, saved: 520, zone: "YELLOW", contextTokens: 1160, history: [720, 900, 1200] },
+      { id: "work", lastUsed: now, saved: 520, zone: "YELLOW", contextTokens: 1200, history: [720, 900, 1200] },
       { id: "other", lastUsed: earlier, saved: -695, zone: "GREEN", isLowerBound: true, history: [750] },
     ],
     tools: [

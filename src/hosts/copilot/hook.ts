@@ -51,7 +51,7 @@ async function answer(input: unknown, project: string): Promise<string | undefin
   bookDefinitions(session);
   const text = (await reduce(call, hostText, String(field("cwd") ?? project), context)) ?? hostText;
   const shown = new Conversation(engineOptionsOf(context)).addResult({ call, text });
-  bookSteps(session, shown.savedTokens);
+  bookSteps(session, shown.savedTokens, call.kind);
   return shown.text === hostText ? undefined : shown.text;
 }
 
