@@ -145,3 +145,20 @@ export function describeProgram(call: ProgramCall): Pick<CommandPart, "role" | "
 export function isKnownProgram(program: string): boolean {
   return RUNNERS.has(program) || LINTERS.has(program) || /^(?:turbo|nx|lerna|playwright)$/.test(program);
 }
+
+/** Every program that a rule above can take for a test runner. The last six are those of `runnerRole`. */
+const TESTING_PROGRAMS = [
+  ...RUNNERS,
+  ...VERB_TOOLS,
+  ...TASK_RUNNERS,
+  ...wordSet("node tsx ruby elixir cmake manage.py"),
+];
+const TESTING_WORD = new RegExp(`(?<![\\w.-])(?:${TESTING_PROGRAMS.join("|")})(?![\\w/:-])|--gtest_`);
+
+/**
+ * A quick look at a line of output, to spare parsing the many that cannot be a call of a test runner.
+ * Case matters, since a runner's own banner is no call: `TAP version 13`, `PHPUnit 11.5`.
+ */
+export function mayCallRunner(text: string): boolean {
+  return TESTING_WORD.test(text);
+}

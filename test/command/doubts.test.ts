@@ -63,6 +63,8 @@ test.for([
   ["make test", ["make: [Makefile:2: clean] Error 1 (ignored)", "PYTEST"], []],
   ["make test", ["pytest a > /dev/null || true", "pytest b", "PYTEST"], ["only 1 of 2 runs seen"]],
   ["make test", ["pytest a || true", "PYTEST", "pytest b", "PYTEST"], []],
+  ["make test", ["tape a.js || true", "pytest b", "PYTEST"], ["only 1 of 2 runs seen"]],
+  ["make test", ["pytest a", ...Array(30).fill("test_a ok"), "PYTEST", "jest || true"], ["only 1 of 2 runs seen"]],
 
   // Output that went elsewhere.
   ["pytest > log", [], ["the output of pytest went to a file", "no summary from pytest"]],

@@ -114,10 +114,34 @@ test.for([
   ["make test", "rm -r test\npytest -s\nnpm test\n  jest\n./bin/rspec -f d", ["pytest -s", "rspec -f d"]],
   ["cd a; bun run check", "$ jest -i", ["jest -i"]],
   ["mise run check", "[check] $ pytest -s", ["pytest -s"]],
-  ["just", `${"a test line\n".repeat(20)}pytest -s`, []],
-  ["just", `${"another line\n".repeat(20)}pytest -s`, ["pytest -s"]],
+  ["just", `${"a test line\ngo build\n".repeat(500)}pytest -s`, ["pytest -s"]],
+  ["make test", "(cd web && npx ava) || true\n{ prove; }\n> jest\n# pytest", ["ava", "prove"]],
+  ["make test", "TAP version 13\nPHPUnit 11.5.2 by Sebastian Bergmann and contributors.", []],
   ["npm test; bun test", "pytest -s", []],
 ])("the runners that %s echoes in %j", ([command, output, calls]) => {
   const found = findEchoedRunners(numberLines(output), parseCommand(command));
   expect(found.map(({ program, args }) => [program, ...args].join(" "))).toEqual(calls);
+});
+
+test.for([
+  "tape a.js",
+  "node_modules/.bin/tap",
+  "CI=1 npx ava",
+  "prove -l",
+  "vendor/bin/pest",
+  "python -m unittest",
+  "py.test.exe",
+  "cargo t",
+  "./gradlew e2e",
+  "node --test",
+  "tsx --test a.ts",
+  "python manage.py test",
+  "ruby a_test.rb",
+  "elixir a_test.exs",
+  "cmake --build . --target test",
+  "./suite --gtest_brief",
+])("%s is a runner in a recipe, as it is in a command", (call) => {
+  const [runner] = parseCommand(call);
+  expect(runner.role).toBe("tests");
+  expect(findEchoedRunners(numberLines(call), parseCommand("make test"))).toEqual([runner]);
 });

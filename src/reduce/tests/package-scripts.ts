@@ -1,6 +1,7 @@
 /** Reads the banners that npm, pnpm and yarn print before a script, which tell what `npm test` really ran. */
 import type { CommandPart } from "../../command/model.ts";
 import { parseCommand } from "../../command/parse.ts";
+import { mayCallRunner } from "../../command/roles.ts";
 import type { Line } from "../../text/lines.ts";
 import type { OutputContext } from "../context.ts";
 import { anyOf, textAt } from "../scan.ts";
@@ -95,19 +96,15 @@ export function markHiddenFanOut(part: CommandPart, context: OutputContext): Com
 }
 
 /** `make` and `just` print a recipe's line as it is. Bun puts `$` before it, and mise the task's name too. */
-const ECHOED_RECIPE = /^(?:(?:\[\S+\] )?\$ )?(?=.{0,200}(?:test|jest|mocha|spec|unit))([\w./].{0,500})$/;
+const ECHOED_RECIPE = /^(?:(?:\[\S+\] )?\$ )?([\w./({].{0,500})$/;
 const ECHOING_PROGRAM = /^(?:g?make|just|mise|bun)$/;
-
-/** Each candidate is parsed as a command, and recipes come early. */
-const MAX_RECIPE_CANDIDATES = 20;
 
 /** The calls of test runners that a task runner printed. Their flags tell what the command asked to see. */
 export function findEchoedRunners(lines: readonly Line[], parts: readonly CommandPart[]): CommandPart[] {
   if (!parts.some((part) => part.isScript && ECHOING_PROGRAM.test(part.program))) return [];
-  const candidates: string[] = [];
-  for (const { text } of lines) {
+  return lines.flatMap(({ text }) => {
     const recipe = ECHOED_RECIPE.exec(text)?.[1];
-    if (recipe !== undefined && candidates.push(recipe) === MAX_RECIPE_CANDIDATES) break;
-  }
-  return candidates.flatMap((text) => parseCommand(text)).filter((part) => part.role === "tests" && !part.isScript);
+    if (recipe === undefined || !mayCallRunner(recipe)) return [];
+    return parseCommand(recipe).filter((part) => part.role === "tests" && !part.isScript);
+  });
 }
