@@ -22,7 +22,7 @@ export function fileNameOf(file: string): string {
 }
 
 /** Whether two normalised paths may name one file, each from a folder of its own. */
-export function isSameFile(first: string, second: string): boolean {
+export function mayBeSameFile(first: string, second: string): boolean {
   return first === second || first.endsWith(`/${second}`) || second.endsWith(`/${first}`);
 }
 

@@ -1,6 +1,6 @@
 /** Reads the lines of a content search, in the forms that grep, ripgrep and the hosts' own search tools print. */
 
-import { isSameFile } from "./files.ts";
+import { mayBeSameFile } from "./files.ts";
 
 export interface HitLine {
   number: number;
@@ -79,7 +79,7 @@ function completePaths(rows: readonly Row[]): void {
     ordered.forEach((row, index) => {
       const neighbour = ordered[index - 1];
       const isAdjacent = !row.isHit && neighbour?.number === row.number - step;
-      if (isAdjacent && isSameFile(neighbour.path ?? "", row.path ?? "")) row.path = neighbour.path;
+      if (isAdjacent && mayBeSameFile(neighbour.path ?? "", row.path ?? "")) row.path = neighbour.path;
     });
   }
 }

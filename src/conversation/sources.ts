@@ -1,5 +1,5 @@
 /** Finds the earlier results that a new one may repeat, and names them in words that the model can follow. */
-import { fileNameOf, isSameFile } from "./files.ts";
+import { fileNameOf, mayBeSameFile } from "./files.ts";
 import type { EarlierResult } from "./point.ts";
 import type { ResultRecord } from "./record.ts";
 
@@ -15,7 +15,7 @@ function topicsOf({ subject, requestKey }: ResultRecord): string[] {
 }
 
 function sharesFile(first: ResultRecord, second: ResultRecord): boolean {
-  return first.subject.files.some((file) => second.subject.files.some((other) => isSameFile(file, other)));
+  return first.subject.files.some((file) => second.subject.files.some((other) => mayBeSameFile(file, other)));
 }
 
 const isRead = (record: ResultRecord) => record.result.call.kind === "read";

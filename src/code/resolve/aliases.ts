@@ -5,7 +5,10 @@ import { type Binding, type NameSpace, textOf } from "./scopes.ts";
 import { syntaxOf } from "./shapes.ts";
 import { type Meaning, orUnknown, type Resolving, unknown } from "./values.ts";
 
-/** A CommonJS module stands for what it assigns to `module.exports`, if it does. */
+/**
+ * The declarations that stand for a whole module. `name` is `=` for what it assigns to `module.exports` or
+ * `export =`, and `default` for its default export.
+ */
 export function wholeExportOf(resolver: Resolving, meanings: readonly Meaning[], name = "="): Meaning[] {
   return meanings.flatMap((each) =>
     each.kind === "module" && each.from.rules.exports === "marked"

@@ -47,8 +47,8 @@ export function findCommandRisk(configs: ConfigReader, site: Site, prefix: strin
 }
 
 /**
- * Claude Code's patterns are those of .gitignore, with `//` before an absolute path and `//c/` for a drive. It drops
- * a leading `./` and a final `/**` first, so `./private/**` is a bare name, and matches at any depth.
+ * Claude Code's patterns are those of .gitignore, with `//` before an absolute path and `//c/` for a drive. The host
+ * takes `./private/**` for the bare name `private`, so the glob made of it here matches at any depth too.
  */
 export function fromReadPattern(pattern: string, platform: NodeJS.Platform): string {
   if (pattern.startsWith("~/")) return fromShellPattern(pattern);

@@ -43,7 +43,8 @@ export interface Failure extends Trace {
 
 /**
  * Keyed by the status line's own words: `passed`, `failed`, `skipped`, `xfailed` for a test that failed as expected,
- * `xpassed`. A noun is singular: `error`, `warning`, `package ok`.
+ * `xpassed`. A noun is singular: `error`, `warning`, `package ok`. Tests that did not run may keep their runner's word,
+ * such as `pending`, if `SKIPPED_WORDS` in summarise.ts has it.
  */
 export type Counts = Record<string, number>;
 

@@ -150,7 +150,7 @@ async function indexText(name: string, text: string, lines: readonly string[]) {
   } satisfies Partial<IndexEntry>;
 }
 
-/** Undefined for a file that is gone, unreadable, binary, too large or a private key. */
+/** Reads a file from disk. Undefined if it is gone, unreadable, binary, a private key or over the size limit for code. */
 export function readIndexedText(file: string): string | undefined {
   try {
     return readTextFile(file, file, MAX_INDEXED_BYTES.code);
