@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { parseCommand } from "../../src/command/parse.ts";
 import { findDoubts } from "../../src/reduce/tests/doubts.ts";
+import { findEchoedRunners } from "../../src/reduce/tests/package-scripts.ts";
 import { newReport } from "../../src/reduce/tests/report.ts";
 import { numberLines } from "../../src/text/lines.ts";
 
@@ -22,7 +23,11 @@ function doubtsOf(command, output, packages) {
   }
   const [parts, lines] = [parseCommand(command), numberLines(texts.join("\n"))];
   const isWrapperNoise = ({ text }) => /^> app@|^npm error/.test(text);
-  return findDoubts({ lines, parts, reports, isWrapperNoise }, parts, packages);
+  return findDoubts(
+    { lines, parts, reports, echoedRunners: findEchoedRunners(lines, parts), isWrapperNoise },
+    parts,
+    packages,
+  );
 }
 
 const LOST = (name) => `an error was printed and the exit code of ${name} is lost`;

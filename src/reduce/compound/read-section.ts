@@ -6,6 +6,7 @@ import { countSpannedLines, findDoubts, isComplaint } from "../tests/doubts.ts";
 import { findRuns, type LinesWithRuns, type PrintedLines } from "../tests/find-runs.ts";
 import { folderOfRun, placeFailuresUnder } from "../tests/folders.ts";
 import { withJUnitReports } from "../tests/junit/merge.ts";
+import { findEchoedRunners } from "../tests/package-scripts.ts";
 import { findRecipeFolders } from "../tests/recipe-folders.ts";
 import { newReport, type Report } from "../tests/report.ts";
 import { qualifiedReports, readTasks, type TaskRuns } from "../workspaces/read-tasks.ts";
@@ -43,7 +44,10 @@ function foldersOfRuns(runnable: readonly CommandPart[], runCount: number): (str
 function findOwnRuns(printed: PrintedLines, allParts: readonly CommandPart[], context: OutputContext): LinesWithRuns {
   const { parts, lines } = printed;
   const runnable = parts.filter(mayRunTests);
-  if (runnable.length === 0) return { ...printed, reports: [], isRunnerAlone: false, isWrapperNoise: () => false };
+  if (runnable.length === 0) {
+    const echoedRunners = findEchoedRunners(lines, parts);
+    return { ...printed, reports: [], echoedRunners, isRunnerAlone: false, isWrapperNoise: () => false };
+  }
   // A failure's exit code may be that of any later part.
   const exitCode = context.exitCode === 0 || runnable.at(-1) === allParts.at(-1) ? context.exitCode : undefined;
   const found = findRuns(printed, { ...context, exitCode });

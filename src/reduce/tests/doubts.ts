@@ -14,7 +14,6 @@ import type { Line } from "../../text/lines.ts";
 import { isErrorLine, isWarningLine } from "../noise/salience.ts";
 import { textAt } from "../scan.ts";
 import type { FoundReport, LinesWithRuns } from "./find-runs.ts";
-import { findEchoedRunners } from "./package-scripts.ts";
 import { ranNoTest } from "./report.ts";
 
 /** `bash: line 1: cd: …`, `/bin/sh: 1: jest: not found`, and zsh's `cd:1: …` and `zsh:1: …`. */
@@ -194,8 +193,8 @@ function checkIgnoredSteps({ lines }: Evidence): string | undefined {
 }
 
 /** A recipe such as `pytest || true` loses an exit code as the command itself could, so each of its runs must be seen. */
-function checkRecipes({ lines, parts, reports, otherRunCount }: Evidence): string | undefined {
-  const runners = findEchoedRunners(lines, parts).filter((part) => part.runs === "once");
+function checkRecipes({ echoedRunners, reports, otherRunCount }: Evidence): string | undefined {
+  const runners = echoedRunners.filter((part) => part.runs === "once");
   const seen = reports.length + otherRunCount;
   return runners.some(isLost) && seen < runners.length ? `only ${seen} of ${runners.length} runs seen` : undefined;
 }

@@ -22,6 +22,8 @@ export interface PrintedLines {
 
 export interface LinesWithRuns extends PrintedLines {
   reports: FoundReport[];
+  /** The calls of test runners that `make` or its like printed. */
+  echoedRunners: readonly CommandPart[];
   /** Nothing but test runners printed here, so whatever precedes a run is that runner's own noise. */
   isRunnerAlone: boolean;
   isWrapperNoise(line: Line): boolean;
@@ -102,13 +104,14 @@ export function findRuns({ lines, parts }: PrintedLines, context: OutputContext)
   const isWrapperNoise = wrapperNoiseIn(lines, banners);
   // A parser would take the banner of the script that started its runner for a print of the first test.
   const opening = seek(lines, 0, (text, index) => !isBlank(text) && !isWrapperNoise(lines[index] as Line));
+  const echoedRunners = findEchoedRunners(lines, parts);
   const search = {
     lines: lines.map((line, index) => (index < opening ? { ...line, text: "" } : clipForParsing(line, index, lines))),
-    command: commandTextOf([...parts, ...findEchoedRunners(lines, parts)]),
+    command: commandTextOf([...parts, ...echoedRunners]),
     isAlone,
     isOnlyRun,
     exitCode,
   };
   const reports = isOnlyRun ? readOnlyRun(search) : readReports(search);
-  return { lines, parts, reports, isRunnerAlone: isAlone, isWrapperNoise };
+  return { lines, parts, reports, echoedRunners, isRunnerAlone: isAlone, isWrapperNoise };
 }
